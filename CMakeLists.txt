@@ -1,0 +1,27 @@
+cmake_minimum_required(VERSION 3.24)
+project(trueshape VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+option(TRUESHAPE_TESTS "Build the C++ tests" OFF)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/src/cli/")
+add_library(trueshape STATIC ${library_sources})
+target_include_directories(trueshape PUBLIC include src)
+target_compile_definitions(trueshape PUBLIC FMT_HEADER_ONLY TRUESHAPE_VERSION="${PROJECT_VERSION}")
+target_compile_options(trueshape PUBLIC -Wall -Wextra -Wno-missing-field-initializers)
+
+file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+if(program_sources)
+  add_executable(trueshape_program ${program_sources})
+  set_target_properties(trueshape_program PROPERTIES OUTPUT_NAME trueshape)
+  target_link_libraries(trueshape_program PRIVATE trueshape)
+endif()
+
+if(TRUESHAPE_TESTS)
+  find_package(GTest REQUIRED)
+  file(GLOB test_sources CONFIGURE_DEPENDS tests/cpp/*.cpp)
+  add_executable(trueshape_tests ${test_sources})
+  target_link_libraries(trueshape_tests PRIVATE trueshape GTest::gtest_main)
+endif()
