@@ -1,0 +1,93 @@
+#pragma once
+
+// All that inference found out about one model.
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "infer/diagnostic.hpp"
+#include "infer/registry.hpp"
+#include "infer/type_store.hpp"
+#include "ir/model.hpp"
+#include "symbolic/facts.hpp"
+#include "trueshape/options.hpp"
+
+namespace trueshape::infer {
+
+// Where a symbol comes from.
+struct Origin {
+  enum class Cause : std::uint8_t {
+    Input,     // `axis` of the graph input `value`
+    Data,      // a size that `node` takes from the data, as NonZero does
+    Element,   // element `axis` of `value`, which is only known at run time
+    Declared,  // a name in the declaration of `value`, whose node has no rule
+    Lost,      // `axis` of `value`, which the rule of `node` could not tell
+    Trip,      // the number of a trip of the loop `node`
+  };
+
+  Cause cause = Cause::Lost;
+  ir::NodeId node;
+  ir::ValueId value;
+  int axis = 0;
+};
+
+// One name among the dims of the model's inputs.
+struct InputDim {
+  std::string_view name;      // an identifier
+  std::string_view original;  // as the model has it, if it had to be replaced; a dim with no name has none
+  bool was_renamed = false;
+  bool may_be_zero = false;
+  Dim dim;            // its symbol, or what an option made of it
+  ir::ValueId input;  // where it first stands
+  int axis = 0;
+};
+
+// A stretch of the model in which one set of facts holds: the main graph, a branch or a loop's body.
+struct Scope {
+  sym::Facts facts;
+  std::vector<Requirement> requirements;
+  std::uint32_t serial = 0;
+  bool repeats = false;    // it runs many times in one run of the model
+  bool is_certain = true;  // it runs in every run of the model
+  bool is_trial = false;   // its inputs are a guess, so nothing that is found in it is kept
+  bool has_failed = false;
+};
+
+struct Analysis {
+  Analysis(const ir::Model& model, const Registry& registry, Policy policy);
+
+  const ir::Model& model;
+  const Registry& registry;
+  Policy policy;
+  sym::Algebra algebra;
+  TypeStore store;
+  Scope main;
+
+  // A value in a body or a function has what holds on every visit, with no content; with no visit, no kind.
+  // Print a dim through `main.facts.present`. It may be unknown, or mention a symbol that varies.
+  Store<ir::Value, Type> types;
+  Store<sym::Symbol, Origin> origins;  // internal symbols have a default one, or lie past the end
+  std::vector<InputDim> input_dims;
+  std::vector<sym::Condition> assumptions;  // all that is taken for granted of the input dims
+  std::vector<ir::ValueId> changed_inputs;  // whose declaration an option or a new name replaced
+  std::vector<ir::ValueId> trusted;         // whose declaration was used, as no rule or the policy asked for it
+  std::vector<Diagnostic> diagnostics;      // in the order in which the nodes run; none yet about declarations
+  Store<ir::Graph, std::vector<ir::NodeId>> orders;  // for each graph whose nodes are not sorted
+
+  const std::vector<ir::NodeId>& nodes_in_order(ir::GraphId graph) const {
+    return orders[graph].empty() ? model.graphs[graph].nodes : orders[graph];
+  }
+
+  Dim add_symbol(sym::SymbolKind kind, const Origin& origin, std::string_view name = {});
+  const InputDim* find_input_dim(std::string_view name) const;  // by either of its names
+  bool has_errors() const;
+};
+
+// Infers every value, and names the fresh symbols. The model and the registry must outlive the result.
+// Throws UsageError; faults of the model are diagnostics.
+std::unique_ptr<Analysis> analyze(const ir::Model& model, const Options& options, const Registry& registry);
+
+}  // namespace trueshape::infer
