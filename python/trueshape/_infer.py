@@ -1,0 +1,19 @@
+"""Shape inference from one model to another."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    import onnx
+
+Model = TypeVar("Model", bytes, "onnx.ModelProto")
+
+
+def infer_shapes(model: Model) -> Model:
+    """Returns a copy of the model, of the same kind, in which every value has its inferred type and shape."""
+    from . import _core  # Imported here, since trueshape.verify works without the native module.
+
+    if isinstance(model, bytes):
+        return _core.infer_shapes(model)
+    return type(model).FromString(_core.infer_shapes(model.SerializeToString()))
