@@ -25,6 +25,7 @@ struct DeclaredType {
   bool has_shape = false;
   SmallVector<DeclaredDim> dims;
   std::unique_ptr<DeclaredType> item;  // of a sequence or an optional, or a map's values; may be absent
+  std::string_view opaque;             // the TypeProto.Opaque of an Opaque
   std::string_view denotation;
 };
 

@@ -42,30 +42,45 @@ struct Constant {
   Slice dims;
   ElementType element = ElementType::Unknown;
   Storage storage = Storage::Typed;
+  bool reshaped = false;  // `dims` replaces the dims in `bytes`
 };
 
 // The numbers of `AttributeProto.AttributeType`.
 enum class AttributeKind : std::uint8_t {
-  Undefined, Float, Int, String, Tensor, Graph, Floats, Ints, Strings, Tensors, Graphs,
-  SparseTensor, SparseTensors, Type, Types,
+  Undefined,
+  Float,
+  Int,
+  String,
+  Tensor,
+  Graph,
+  Floats,
+  Ints,
+  Strings,
+  Tensors,
+  Graphs,
+  SparseTensor,
+  SparseTensors,
+  Type,
+  Types,
 };
 
 // Single values are decoded here; lists stay in `bytes` until someone asks (wire/attributes.hpp).
 struct Attribute {
   std::string_view name;
-  std::string_view bytes;  // the AttributeProto
+  std::string_view bytes;  // the AttributeProto; empty for a new single value
   std::string_view text;   // a String, the TypeProto of a Type, or the name that a reference refers to
   std::int64_t integer = 0;
   float real = 0;
   ConstantId tensor;  // a Tensor or a SparseTensor
   GraphId graph;
+  Slice graph_list;  // the ids of a Graphs, which are known for what they read, and written as they came
   AttributeKind kind = AttributeKind::Undefined;
   bool is_reference = false;  // to an attribute of the enclosing function
 };
 
 // One name in one scope. A body that reads an outer value refers to the outer ValueId.
 struct Value {
-  std::string_view name;
+  std::string_view name;      // change it with wire::rename_value
   std::string_view declared;  // the TypeProto that counts: the input's, else the output's, else the last value_info's
   GraphId graph;
   NodeId producer;  // the first, where there are several
@@ -97,8 +112,8 @@ struct Declaration {
 // The main graph, the body of a control-flow node, or the body of a function.
 struct Graph {
   std::string_view name;
-  GraphId parent;  // the enclosing scope; none for the main graph and for a function
-  NodeId owner;    // the node whose attribute this is
+  GraphId parent;             // the enclosing scope; none for the main graph and for a function
+  NodeId owner;               // the node whose attribute this is
   std::vector<NodeId> nodes;  // in the order of the file
   std::vector<Declaration> inputs;
   std::vector<Declaration> outputs;
@@ -121,14 +136,16 @@ struct Function {
 
 struct Model {
   std::shared_ptr<const void> source;  // keeps the file's bytes alive, unless the caller does
+  std::string_view bytes;              // the ModelProto
   std::string path;                    // of the file; empty for a model that came as bytes
+  bool is_mapped = false;              // `bytes` is a mapping of that file
   Arena arena;
 
   std::int64_t ir_version = 0;
   std::vector<Opset> opsets;  // one for each domain
   GraphId main;
   std::vector<Function> functions;
-  std::vector<std::string_view> other_fields;
+  std::vector<std::string_view> other_fields;  // all but the graph and the functions, to be copied
 
   Store<Graph> graphs;
   Store<Node> nodes;  // a node that an edit dropped stays here, but is in no graph

@@ -3,7 +3,9 @@
 // The elements of stored tensors, decoded on demand from any storage.
 
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <vector>
 
 #include "ir/model.hpp"
 
@@ -17,5 +19,8 @@ bool read_integers(const ir::Model& model, const ir::Constant& constant, std::sp
 
 // For float, double, float16 and bfloat16.
 bool read_reals(const ir::Model& model, const ir::Constant& constant, std::span<double> elements);
+
+// Where each value of a sparse constant stands, in row-major order. Nothing where the indices are not to be had.
+std::optional<std::vector<std::int64_t>> read_sparse_positions(const ir::Model& model, const ir::Constant& constant);
 
 }  // namespace trueshape::wire

@@ -1,0 +1,88 @@
+#pragma once
+
+// Builds a Rope from front to back.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include "wire/encoder.hpp"
+#include "wire/writer.hpp"
+
+namespace trueshape::wire {
+
+class RopeBuilder {
+ public:
+  RopeBuilder() { rope_.pieces.reserve(kUsualPieces); }
+
+  // Bytes that outlive the rope. Where they follow the last piece in memory, they extend it.
+  void splice(std::string_view bytes) {
+    if (bytes.empty()) return;
+    rope_.size += bytes.size();
+    std::vector<std::string_view>& pieces = rope_.pieces;
+    if (!pieces.empty() && pieces.back().data() + pieces.back().size() == bytes.data()) {
+      pieces.back() = {pieces.back().data(), pieces.back().size() + bytes.size()};
+    } else {
+      pieces.push_back(bytes);
+    }
+  }
+
+  // Exactly `size` new bytes, which the caller fills.
+  Encoder append(std::size_t size) {
+    char* const start = allocate(size);
+    splice({start, size});
+    return Encoder(start);
+  }
+
+  void integer(Key key, std::int64_t value) {
+    const auto bits = static_cast<std::uint64_t>(value);
+    append(integer_size(key, bits)).integer(key, bits);
+  }
+
+  void header(Key key, std::size_t length) { append(integer_size(key, length)).header(key, length); }
+  void field(Key key, std::string_view bytes) { append(field_size(key, bytes.size())).field(key, bytes); }
+  void text(Key key, std::string_view text) { append(text_size(key, text)).text(key, text); }
+
+  void spliced_field(Key key, std::string_view bytes) {
+    header(key, bytes.size());
+    splice(bytes);
+  }
+
+  // A sub-message that holds whatever `fill` adds.
+  template <class Fill>
+  void message(Key key, const Fill& fill) {
+    const std::size_t piece = rope_.pieces.size();
+    const std::size_t start = rope_.size;
+    rope_.pieces.emplace_back();
+    fill();
+    const std::size_t length = rope_.size - start;
+    const std::size_t size = integer_size(key, length);
+    char* const header = allocate(size);
+    Encoder(header).header(key, length);
+    rope_.pieces[piece] = {header, size};
+    rope_.size += size;
+  }
+
+  Rope finish() && { return std::move(rope_); }
+
+ private:
+  static constexpr std::size_t kUsualPieces = 32;
+  static constexpr std::size_t kLargestBlock = 1 << 16;
+
+  char* allocate(std::size_t size) {
+    if (size > room_.size()) {
+      room_ = rope_.arena.allocate<char>(std::max(size, block_size_));
+      block_size_ = std::min(2 * block_size_, kLargestBlock);
+    }
+    return std::exchange(room_, room_.subspan(size)).data();
+  }
+
+  Rope rope_;
+  std::span<char> room_;
+  std::size_t block_size_ = 2048;
+};
+
+}  // namespace trueshape::wire
