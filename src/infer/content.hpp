@@ -40,10 +40,11 @@ struct Content {
 struct Real {
   enum class Kind : std::uint8_t {
     Unknown,
-    Number,     // `number`, already rounded to the element type
-    Exact,      // the ratio, whose denominator is a power of two
-    Rounded,    // near the ratio, and equal to it wherever the ratio's denominator reduces to a power of two
-    NeverBelow  // near the ratio, and not below it wherever that is a whole number: only its floor is known
+    Number,      // `number`, already rounded to the element type
+    Exact,       // the ratio, whose denominator is a power of two
+    Rounded,     // near the ratio, and equal to it wherever the ratio's denominator reduces to a power of two
+    NeverBelow,  // near the ratio, and not below it wherever that is a whole number: only its floor is known
+    Near,        // near the ratio, on either side: its floor is known only if the ratio is never whole
   };
 
   Kind kind = Kind::Unknown;
