@@ -1,0 +1,117 @@
+"""Holds what the program says of one sample against the runtime."""
+
+import json
+import subprocess
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import onnx
+
+from trueshape import verify
+
+DEFAULT_CHECKS = ("shapes", "verdict", "requirements")
+CHECKS = (*DEFAULT_CHECKS, "pinned", "fold")
+
+
+@dataclass
+class Outcome:
+    """`fault` is the name of the check that failed; `runs` and `compared` tell how much was put to the test."""
+
+    runs: int = 0
+    compared: int = 0
+    fault: str | None = None
+    message: str = ""
+    sizes: dict[str, int] = field(default_factory=dict)
+
+
+class Fault(Exception):
+    """Its arguments are the name of the check, a message, and the sizes that show it."""
+
+
+class Trial:
+    def __init__(self, program, sample, folder):
+        self.program, self.sample, self.folder = program, sample, folder
+        self.outcome = Outcome()
+        onnx.save(sample.model, folder / "model.onnx")
+
+    def run_program(self, command, *options):
+        arguments = [self.program, command, "model.onnx", *options, *self.sample.options]
+        try:
+            process = subprocess.run(
+                arguments, cwd=self.folder, capture_output=True, text=True, timeout=10, check=False
+            )
+        except subprocess.TimeoutExpired:
+            raise Fault("crash", f"{command} does not end", {}) from None
+        if process.returncode not in (0, 1):
+            raise Fault("crash", f"{command} exits with {process.returncode}: {process.stderr}", {})
+        return process
+
+    def check_written(self, check, sizes, command, *options):
+        """Compares the shapes of the model that a command writes. Returns the sizes at which that model runs."""
+        process = self.run_program(command, "-o", "out.onnx", *options)
+        written = onnx.load(self.folder / "out.onnx") if process.returncode == 0 else self.sample.model
+        try:
+            runs = [run for run in verify.compare_shapes(written, sizes) if not run.error]
+        except verify.RunError:
+            return []
+        for run in runs:
+            self.outcome.runs += 1
+            self.outcome.compared += run.compared
+            if process.returncode:
+                raise Fault("refusal", f"{command} refuses a model that runs: {process.stderr}", run.sizes)
+            if run.mismatches and check:
+                raise Fault(check, str(run.mismatches[0]), run.sizes)
+        return [run.sizes for run in runs]
+
+    def check_report(self, checks, running):
+        report = json.loads(self.run_program("check", "--json").stdout)
+        if "verdict" in checks and report["verdict"] != "ok":  # The model declares nothing that could be stale.
+            raise Fault("verdict", f"{report['verdict']}, but the model runs: {report['diagnostics']}", running[0])
+        for requirement in report["requirements"] if "requirements" in checks else ():
+            for sizes in running:
+                try:
+                    holds = verify.evaluate(requirement["condition"], sizes)
+                except (KeyError, ZeroDivisionError, verify.FormulaError):
+                    holds = False
+                if not holds:
+                    raise Fault("requirements", f"the model runs without {requirement}", sizes)
+
+    def pins(self, sizes):
+        return [word for name in verify.dim_names(self.sample.model) for word in ("--dim", f"{name}={sizes[name]}")]
+
+    def check_fold(self, sizes, *options):
+        self.check_written("fold", [sizes], "fix", "--fold", *options)
+        inputs = verify.make_inputs(self.sample.model, sizes)
+        try:
+            expected = verify.Session(self.sample.model, optimize=False).run(inputs)
+        except verify.RunError:
+            return
+        try:
+            actual = verify.Session(onnx.load(self.folder / "out.onnx"), optimize=False).run(inputs)
+        except verify.RunError as error:
+            raise Fault("fold", f"the folded model fails: {error}", sizes) from None
+        if differences := verify.compare_results(expected, actual):
+            raise Fault("fold", differences[0], sizes)
+
+    def check_all(self, checks):
+        running = self.check_written("shapes" if "shapes" in checks else None, self.sample.sizes, "infer")
+        if not running:
+            return
+        if "verdict" in checks or "requirements" in checks:
+            self.check_report(checks, running)
+        if "pinned" in checks:
+            self.check_written("pinned", running[-1:], "infer", *self.pins(running[-1]))
+        if "fold" in checks:
+            self.check_fold(running[0])
+            self.check_fold(running[-1], *self.pins(running[-1]))
+
+
+def examine(program, sample, checks):
+    with tempfile.TemporaryDirectory() as folder:
+        trial = Trial(program, sample, Path(folder))
+        try:
+            trial.check_all(checks)
+        except Fault as fault:
+            trial.outcome.fault, trial.outcome.message, trial.outcome.sizes = fault.args
+        return trial.outcome
