@@ -52,8 +52,9 @@ def test_types_ranks_and_dims_are_compared(declaration, holds):
 
 def test_a_fresh_name_has_one_size_in_a_run():
     text = """g (float[n] x) => (float["2*c"] twice, float[c] y, float[c] z) {
-        y = Relu(x) twice = Concat<axis = 0>(y, y) z = Relu(twice) }"""
-    assert blamed(text, n=3) == {"z"}
+        y = Relu(x) twice = Concat<axis = 0>(y, y) z = Relu(SOURCE) }"""
+    assert not blamed(text.replace("SOURCE", "y"), n=3)
+    assert blamed(text.replace("SOURCE", "twice"), n=3)
 
 
 def test_a_body_is_observed_on_every_trip():

@@ -1,4 +1,4 @@
-"""Runs seeded random graphs in ONNX Runtime, and prints each one on which trueshape is wrong, shrunk, as a file test."""
+"""Runs seeded random graphs in ONNX Runtime, and prints those that trueshape gets wrong, shrunk, as file tests."""
 
 import argparse
 import os
