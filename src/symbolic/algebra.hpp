@@ -46,6 +46,7 @@ class Algebra {
   void rename(SymbolId id, std::string_view name);
 
   struct Tables;
+  Tables& tables() { return *tables_; }
 
  private:
   std::unique_ptr<Tables> tables_;

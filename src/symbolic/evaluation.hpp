@@ -1,0 +1,51 @@
+#pragma once
+
+// The number that a formula is. `value_of(atom)` gives that of a symbol, or nothing.
+
+#include <optional>
+
+#include "symbolic/constraint.hpp"
+
+namespace trueshape::sym {
+
+using Number = std::optional<std::int64_t>;
+
+template <class Values>
+Number evaluate_with(Dim dim, const Values& value_of);
+
+template <class Values>
+Number evaluate_with(const Atom& atom, const Values& value_of) {
+  if (atom.kind == AtomKind::Symbol) return value_of(atom);
+  Number result = evaluate_with(atom.args[0], value_of);
+  if (!result) return std::nullopt;
+  if (atom.is_indicator()) return test_of(atom).accepts(*result) ? 1 : 0;
+  for (const Dim arg : atom.args.subspan(1)) {
+    const Number next = evaluate_with(arg, value_of);
+    if (!next) return std::nullopt;
+    if (atom.kind == AtomKind::FloorDiv) {
+      if (*next == 0 || (*next == -1 && *result == kSmallest)) return std::nullopt;
+      return static_cast<std::int64_t>(floor_quotient(*result, *next));
+    }
+    const bool is_least =
+        atom.kind == AtomKind::Min || (atom.kind == AtomKind::Broadcast && std::min(*result, *next) < 1);
+    result = is_least ? std::min(*result, *next) : std::max(*result, *next);
+  }
+  return result;
+}
+
+template <class Values>
+Number evaluate_with(Dim dim, const Values& value_of) {
+  if (!dim.is_known()) return std::nullopt;
+  Wide sum = constant_of(dim);
+  for (const Term& term : terms_of(dim)) {
+    std::int64_t product = term.coefficient;
+    for (const Atom* atom : term.factors) {
+      const Number factor = evaluate_with(*atom, value_of);
+      if (!factor || __builtin_mul_overflow(product, *factor, &product)) return std::nullopt;
+    }
+    sum += product;
+  }
+  return fits(sum) ? Number(static_cast<std::int64_t>(sum)) : std::nullopt;
+}
+
+}  // namespace trueshape::sym

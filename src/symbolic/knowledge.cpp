@@ -1,0 +1,108 @@
+#include "symbolic/knowledge.hpp"
+
+#include "symbolic/tables.hpp"
+
+namespace trueshape::sym {
+namespace {
+
+// Far enough out that adding or dividing by a 64-bit number leaves it out of range.
+constexpr Wide kInfinity = Wide{1} << 100;
+
+Wide low_end(Interval range) { return has_low(range) ? range.low : -kInfinity; }
+Wide high_end(Interval range) { return has_high(range) ? range.high : kInfinity; }
+
+Wide multiply_ends(Wide left, Wide right) {
+  if (left == 0 || right == 0) return 0;
+  if (fits(left) && fits(right)) return left * right;
+  return (left < 0) == (right < 0) ? kInfinity : -kInfinity;
+}
+
+Wide divide_ends(Wide dividend, Wide divisor) { return fits(dividend) ? floor_quotient(dividend, divisor) : dividend; }
+
+// Nothing is promised where the divisor is 0.
+Interval quotient_range(Interval dividend, Interval divisor) {
+  if (divisor.low < 0 || divisor.high < 1) return {};
+  const Wide least = std::max<Wide>(divisor.low, 1);
+  const Wide most = high_end(divisor);
+  return {saturated(divide_ends(low_end(dividend), dividend.low < 0 ? least : most)),
+          saturated(divide_ends(high_end(dividend), dividend.high < 0 ? most : least))};
+}
+
+Interval choice_range(const Knowledge& known, const Atom& atom) {
+  Interval least = known.range_of(atom.args[0]);
+  Interval most = least;
+  for (const Dim arg : atom.args.subspan(1)) {
+    const Interval range = known.range_of(arg);
+    least = {std::min(least.low, range.low), std::min(least.high, range.high)};
+    most = {std::max(most.low, range.low), std::max(most.high, range.high)};
+  }
+  if (atom.kind == AtomKind::Min) return least;
+  return atom.kind == AtomKind::Max || least.low >= 1 ? most : Interval{least.low, most.high};
+}
+
+}  // namespace
+
+Interval operator+(Interval left, Interval right) {
+  return {saturated(low_end(left) + low_end(right)), saturated(high_end(left) + high_end(right))};
+}
+
+Interval operator*(Interval left, Interval right) {
+  const auto [low, high] =
+      std::minmax({multiply_ends(low_end(left), low_end(right)), multiply_ends(low_end(left), high_end(right)),
+                   multiply_ends(high_end(left), low_end(right)), multiply_ends(high_end(left), high_end(right))});
+  return {saturated(low), saturated(high)};
+}
+
+Interval solve_linear(Wide coefficient, Wide constant) {
+  if (coefficient > 0) return {.low = saturated(ceil_quotient(-constant, coefficient))};
+  return {.high = saturated(floor_quotient(constant, -coefficient))};
+}
+
+Facts::State::State(Algebra::Tables& owner) : tables(&owner) { touch(); }
+
+void Facts::State::touch() { epoch = ++tables->last_epoch; }
+
+SymbolFacts& Facts::State::facts_of(const Atom& symbol) {
+  if (symbol.symbol.index >= symbols.size()) symbols.resize(symbol.symbol.index + 1);
+  return symbols[symbol.symbol.index];
+}
+
+Interval Facts::State::range_of(const Atom& atom) const {
+  if (atom.kind == AtomKind::Symbol) {
+    Interval range = atom.symbol.index < symbols.size() ? symbols[atom.symbol.index].range : Interval();
+    if (!atom.is_signed) range.low = std::max<std::int64_t>(range.low, 0);
+    return range;
+  }
+  Stamped<Interval>& cached = atom.dim.poly().range;
+  if (cached.epoch == epoch) return cached.value;
+  Interval range = atom.is_indicator()               ? Interval{0, 1}
+                   : atom.kind == AtomKind::FloorDiv ? quotient_range(range_of(atom.args[0]), range_of(atom.args[1]))
+                                                     : choice_range(*this, atom);
+  for (const auto [value, sign] : constraints) {
+    const auto terms = terms_of(value);
+    if (sign == Sign::NonNegative && terms.size() == 1 && terms[0].lone_atom() == &atom) {
+      range = intersection(range, solve_linear(terms[0].coefficient, constant_of(value)));
+    }
+  }
+  cached = {epoch, range};
+  return range;
+}
+
+Interval Facts::State::range_of(const Term& term) const {
+  Interval product = range_of(*term.factors[0]);
+  for (const Atom* atom : term.factors.subspan(1)) product = product * range_of(*atom);
+  return term.coefficient == 1 ? product : product * Interval{term.coefficient, term.coefficient};
+}
+
+Interval Facts::State::range_of(Dim dim) const {
+  if (!dim.is_formula()) return dim.is_known() ? Interval{dim.value(), dim.value()} : Interval();
+  const Poly& poly = dim.poly();
+  if (poly.range.epoch != epoch) {
+    Interval sum{poly.constant, poly.constant};
+    for (const Term& term : poly.terms) sum = sum + range_of(term);
+    poly.range = {epoch, sum};
+  }
+  return poly.range.value;
+}
+
+}  // namespace trueshape::sym

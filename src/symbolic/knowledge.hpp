@@ -1,0 +1,71 @@
+#pragma once
+
+// The facts of one scope as they are stored, and the intervals that follow from them directly.
+
+#include "symbolic/constraint.hpp"
+
+namespace trueshape::sym {
+
+struct SymbolFacts {
+  Interval range;
+  Dim replacement;  // if known, the symbol is eliminated
+};
+
+// `pattern == replacement`, for an equation that eliminates no symbol.
+struct Rewrite {
+  Term pattern;
+  Dim replacement;
+
+  Dim difference() const { return dim_of(pattern) - replacement; }
+};
+
+struct Disjunction {
+  std::array<Constraint, Condition::kMaxAlternatives> slots;
+  std::size_t count = 0;
+
+  std::span<const Constraint> alternatives() const { return {slots.data(), count}; }
+  void add(const Constraint& alternative) { slots[count++] = alternative; }
+};
+
+// Each entry is true by itself, so forgetting one, or leaving it unsimplified, only costs proofs.
+struct Facts::State {
+  explicit State(Algebra::Tables& owner);
+
+  // To be called after each change, as cached results carry the epoch.
+  void touch();
+
+  bool has_only_ranges() const { return constraints.empty() && rewrites.empty() && disjunctions.empty(); }
+
+  Interval range_of(const Atom& atom) const;
+  Interval range_of(const Term& term) const;
+  Interval range_of(Dim dim) const;
+
+  Dim replacement_of(const Atom& symbol) const {
+    return symbol.symbol.index < symbols.size() ? symbols[symbol.symbol.index].replacement : Dim();
+  }
+  SymbolFacts& facts_of(const Atom& symbol);
+
+  Algebra::Tables* tables;
+  std::uint32_t epoch = 0;
+  SmallVector<SymbolFacts> symbols;
+  SmallVector<Constraint, 4> constraints;  // inequalities and disequalities
+  SmallVector<Rewrite, 2> rewrites;
+  SmallVector<Disjunction, 1> disjunctions;
+};
+
+using Knowledge = Facts::State;
+
+inline bool has_low(Interval range) { return range.low != Interval::kNoLow; }
+inline bool has_high(Interval range) { return range.high != Interval::kNoHigh; }
+inline bool is_point(Interval range) { return range.low == range.high && has_low(range) && has_high(range); }
+inline Interval intersection(Interval left, Interval right) {
+  return {std::max(left.low, right.low), std::min(left.high, right.high)};
+}
+
+Interval operator+(Interval left, Interval right);
+Interval operator*(Interval left, Interval right);
+
+// The values of `x` at which `coefficient*x + constant` is not negative.
+Interval solve_linear(Wide coefficient, Wide constant);
+
+}  // namespace trueshape::sym

@@ -1,0 +1,181 @@
+#pragma once
+
+// What a formula is made of: a polynomial over atoms. Only src/symbolic looks inside.
+
+#include <cstdint>
+#include <span>
+
+#include "symbolic/algebra.hpp"
+#include "symbolic/facts.hpp"
+#include "symbolic/integers.hpp"
+
+namespace trueshape::sym {
+
+using Dims = SmallVector<Dim>;
+
+// What is asked about a formula often enough to be worked out when it is made.
+struct Summary {
+  std::uint64_t symbols = 0;  // a bit for each symbol, modulo 64
+  std::uint32_t size = 0;     // about the number of operands and operators in print
+  std::uint8_t depth = 0;
+  std::uint8_t kinds = 0;  // a bit for each SymbolKind
+
+  void include(const Summary& part) {
+    symbols |= part.symbols;
+    size += part.size;
+    depth = std::max(depth, part.depth);
+    kinds |= part.kinds;
+  }
+};
+
+constexpr std::uint8_t bit_of(SymbolKind kind) { return static_cast<std::uint8_t>(1U << static_cast<unsigned>(kind)); }
+
+// The last two are 1 where their argument is as they say, else 0. `select` multiplies by them.
+enum class AtomKind : std::uint8_t { Symbol, FloorDiv, Min, Max, Broadcast, IsZero, IsNonNegative };
+
+struct Atom {
+  AtomKind kind = AtomKind::Symbol;
+  bool is_signed = false;
+  SymbolId symbol;
+  std::uint32_t id = 0;  // in the order of creation, so above that of every atom inside
+  std::span<const Dim> args;
+  Summary summary;
+  std::uint64_t hash = 0;
+  Dim dim;
+
+  bool is_extremum() const { return kind == AtomKind::Min || kind == AtomKind::Max; }
+  bool is_indicator() const { return kind == AtomKind::IsZero || kind == AtomKind::IsNonNegative; }
+  bool is_floor_by_constant() const { return kind == AtomKind::FloorDiv && args[1].is_constant(); }
+};
+
+// An internal symbol `q` is made where `whole == modulus*q + remainder`. These are the arguments of its atom.
+struct Congruence {
+  Dim whole;
+  std::int64_t modulus;
+  std::int64_t remainder;
+};
+
+inline bool is_internal(const Atom& atom) { return atom.kind == AtomKind::Symbol && !atom.args.empty(); }
+inline Congruence congruence_of(const Atom& atom) { return {atom.args[0], atom.args[1].value(), atom.args[2].value()}; }
+
+// The internal symbol for `symbol == modulus*q + remainder`.
+Dim quotient_symbol(const Atom& symbol, std::int64_t modulus, std::int64_t remainder);
+
+// A product of atoms, the latest first, with repeats for powers.
+using Monomial = std::span<const Atom* const>;
+
+struct Term {
+  std::int64_t coefficient = 0;
+  Monomial factors;
+
+  const Atom* lone_atom() const { return factors.size() == 1 ? factors[0] : nullptr; }
+  bool is_unit() const { return coefficient == 1 || coefficient == -1; }
+};
+
+template <class T>
+struct Stamped {
+  std::uint32_t epoch = 0;
+  T value;
+};
+
+struct alignas(16) Poly {
+  Algebra::Tables* tables = nullptr;
+  std::span<const Term> terms;  // at least one; by falling degree, then by falling atoms
+  std::int64_t constant = 0;
+  std::uint32_t id = 0;
+  Summary summary;
+  std::uint64_t hash = 0;
+
+  mutable Stamped<Dim> simplified;
+  mutable Stamped<Interval> range;
+};
+
+inline std::span<const Term> terms_of(Dim dim) { return dim.is_formula() ? dim.poly().terms : std::span<const Term>(); }
+inline std::int64_t constant_of(Dim dim) { return dim.is_formula() ? dim.poly().constant : dim.value(); }
+inline Summary summary_of(Dim dim) { return dim.is_formula() ? dim.poly().summary : Summary{.size = 1}; }
+inline std::uint32_t size_of(Dim dim) { return summary_of(dim).size; }
+inline bool may_share_symbols(Dim left, Dim right) {
+  return (summary_of(left).symbols & summary_of(right).symbols) != 0;
+}
+inline Dim narrow(Wide value) { return fits(value) ? Dim(static_cast<std::int64_t>(value)) : Dim(); }
+inline bool same_monomial(Monomial left, Monomial right) { return std::ranges::equal(left, right); }
+
+// How far a formula is from the inputs: 0 with none but their symbols, 1 with fresh ones, 2 with varying ones.
+inline int remoteness(const Summary& summary) {
+  if ((summary.kinds & bit_of(SymbolKind::Varying)) != 0) return 2;
+  return (summary.kinds & bit_of(SymbolKind::Fresh)) != 0 ? 1 : 0;
+}
+
+// Whether `left` is the better of two equal dims to show or to keep.
+inline bool is_plainer(Dim left, Dim right) {
+  if (!left.is_known() || !right.is_known()) return left.is_known();
+  const auto cost = [](Dim dim) { return std::tuple(dim.is_formula(), remoteness(summary_of(dim)), size_of(dim)); };
+  return cost(left) < cost(right);
+}
+
+// The atom that `dim` is, if it is nothing else.
+inline const Atom* as_atom(Dim dim) {
+  const auto terms = terms_of(dim);
+  return terms.size() == 1 && terms[0].coefficient == 1 && constant_of(dim) == 0 ? terms[0].lone_atom() : nullptr;
+}
+
+// Collects terms in any order.
+class Sum {
+ public:
+  void add(Wide coefficient, Monomial factors);
+  void add(const Term& term) { add(term.coefficient, term.factors); }
+  void add(Dim dim, std::int64_t scale = 1);
+  Dim finish();
+
+ private:
+  SmallVector<Term, 16> terms_;
+  Wide constant_ = 0;
+  bool is_lost_ = false;
+};
+
+Dim dim_of(const Term& term);
+
+// Interns the atom as it is given. At least one argument is a formula.
+Dim make_atom(AtomKind kind, std::span<const Dim> args);
+
+// The constructor of the kind, with all its simplifications.
+Dim construct(AtomKind kind, std::span<const Dim> args);
+
+// `dim` with each atom of its terms replaced by `replacement(atom)`.
+template <class Replacement>
+Dim map_atoms(Dim dim, const Replacement& replacement) {
+  if (!dim.is_formula()) return dim;
+  Sum sum;
+  bool has_changed = false;
+  for (const Term& term : dim.poly().terms) {
+    Dim product = 1;
+    for (const Atom* atom : term.factors) {
+      const Dim replaced = replacement(*atom);
+      has_changed |= !replaced.is(atom->dim);
+      product = product * replaced;
+    }
+    sum.add(product, term.coefficient);
+  }
+  sum.add(dim.poly().constant);
+  return has_changed ? sum.finish() : dim;
+}
+
+template <class Mapping>
+Dims map_args(const Atom& atom, const Mapping& mapping) {
+  Dims args;
+  for (const Dim arg : atom.args) args.push_back(mapping(arg));
+  return args;
+}
+
+// Leaves the atom inside other atoms as it is.
+inline Dim replace_atom(Dim dim, const Atom& atom, Dim value) {
+  return map_atoms(dim, [&](const Atom& each) { return &each == &atom ? value : each.dim; });
+}
+
+// The atoms of the terms, each once, the latest first.
+SmallVector<const Atom*> atoms_of(Dim dim);
+
+// At any depth.
+bool contains(Dim dim, const Atom& atom);
+
+}  // namespace trueshape::sym
