@@ -18,4 +18,5 @@ def infer_shapes(model: bytes | onnx.ModelProto) -> bytes | onnx.ModelProto:
 
     if isinstance(model, bytes):
         return _core.infer_shapes(model)
-    return type(model).FromString(_core.infer_shapes(model.SerializeToString()))
+    annotated: onnx.ModelProto = type(model).FromString(_core.infer_shapes(model.SerializeToString()))
+    return annotated
