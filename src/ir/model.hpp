@@ -80,7 +80,7 @@ struct Attribute {
 
 // One name in one scope. A body that reads an outer value refers to the outer ValueId.
 struct Value {
-  std::string_view name;      // change it with wire::rename_value
+  std::string_view name;      // change it with wire::Editor::rename
   std::string_view declared;  // the TypeProto that counts: the input's, else the output's, else the last value_info's
   GraphId graph;
   NodeId producer;  // the first, where there are several

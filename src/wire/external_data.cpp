@@ -1,11 +1,12 @@
 #include "wire/external_data.hpp"
 
-#include <algorithm>
+#include <array>
 #include <charconv>
 #include <filesystem>
 
 #include "wire/fields.hpp"
 #include "wire/file.hpp"
+#include "wire/tensors.hpp"
 
 namespace trueshape::wire {
 namespace {
@@ -24,8 +25,51 @@ bool is_plain_relative(std::string_view location) {
   return !path.has_root_path() && *path.begin() != "..";
 }
 
-bool is_below(const fs::path& file, const fs::path& folder) {
-  return !folder.empty() && std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first == folder.end();
+enum class Message : std::uint8_t { Model, Training, Function, Graph, Node, Attribute, Sparse, Tensor };
+
+struct Nesting {
+  Message outer;
+  Key key;
+  Message inner;
+};
+
+// Every way from a model to a tensor.
+constexpr auto kNestings = std::to_array<Nesting>({
+    {Message::Graph, graph_proto::kNode, Message::Node},
+    {Message::Node, node_proto::kAttribute, Message::Attribute},
+    {Message::Graph, graph_proto::kInitializer, Message::Tensor},
+    {Message::Graph, graph_proto::kSparseInitializer, Message::Sparse},
+    {Message::Attribute, attribute_proto::kTensor, Message::Tensor},
+    {Message::Attribute, attribute_proto::kTensors, Message::Tensor},
+    {Message::Attribute, attribute_proto::kGraph, Message::Graph},
+    {Message::Attribute, attribute_proto::kGraphs, Message::Graph},
+    {Message::Attribute, attribute_proto::kSparseTensor, Message::Sparse},
+    {Message::Attribute, attribute_proto::kSparseTensors, Message::Sparse},
+    {Message::Sparse, sparse_proto::kValues, Message::Tensor},
+    {Message::Sparse, sparse_proto::kIndices, Message::Tensor},
+    {Message::Model, model_proto::kGraph, Message::Graph},
+    {Message::Model, model_proto::kFunction, Message::Function},
+    {Message::Model, model_proto::kTrainingInfo, Message::Training},
+    {Message::Function, function_proto::kNode, Message::Node},
+    {Message::Function, function_proto::kDefault, Message::Attribute},
+    {Message::Training, training_proto::kInitialization, Message::Graph},
+    {Message::Training, training_proto::kAlgorithm, Message::Graph},
+});
+
+void collect_external(Message kind, std::string_view bytes, int depth, std::vector<ExternalTensor>& found) {
+  if (depth > kMaxMessageDepth) throw FileError("the model is nested deeper than protobuf allows");
+  if (kind == Message::Tensor) {
+    const TensorHeader tensor = read_tensor_header(bytes);
+    if (tensor.constant.storage != ir::Constant::Storage::External) return;
+    const std::uint64_t size = raw_size(tensor.constant.element, element_count(tensor.dims).value_or(0));
+    found.push_back({tensor.name, read_external_data(bytes), size});
+    return;
+  }
+  for (Fields field(bytes); field.next();) {
+    for (const auto& [outer, key, inner] : kNestings) {
+      if (outer == kind && key == field.key()) collect_external(inner, field.bytes(), depth + 1, found);
+    }
+  }
 }
 
 }  // namespace
@@ -38,9 +82,20 @@ ExternalData read_external_data(std::string_view tensor) {
     const std::string_view value = text_field(field.bytes(), entry_proto::kValue);
     if (key == "location") data.location = value;
     if (key == "offset") data.is_well_formed &= parse_number(value, data.offset);
-    if (key == "length") data.is_well_formed &= parse_number(value, data.length.emplace());
+    if (key == "length") data.is_well_formed &= parse_number(value, data.length);
   }
   return data;
+}
+
+std::vector<ExternalTensor> find_external_tensors(std::string_view model) {
+  std::vector<ExternalTensor> found;
+  collect_external(Message::Model, model, 0, found);
+  return found;
+}
+
+bool is_below(const std::string& file, const std::string& folder) {
+  const fs::path relative = fs::path(file).lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
 }
 
 DataFile find_data_file(const ir::Model& model, std::string_view location) {
@@ -59,9 +114,7 @@ DataFile find_data_file(const ir::Model& model, std::string_view location) {
 
 std::optional<std::string> load_external(const ir::Model& model, std::string_view tensor, std::uint64_t size) {
   const ExternalData data = read_external_data(tensor);
-  // ONNX Runtime takes a length of 0 as none.
-  const std::uint64_t length = data.length.value_or(0);
-  if (!data.is_well_formed || (length != 0 && length != size)) return std::nullopt;
+  if (!data.can_hold(size)) return std::nullopt;
   const DataFile file = find_data_file(model, data.location);
   if (file.state != DataFile::State::Found) return std::nullopt;
   std::string bytes(size, '\0');

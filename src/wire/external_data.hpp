@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ir/model.hpp"
 
@@ -14,11 +15,26 @@ namespace trueshape::wire {
 struct ExternalData {
   std::string_view location;
   std::uint64_t offset = 0;
-  std::optional<std::uint64_t> length;
+  std::uint64_t length = 0;    // 0 where none is given, as ONNX Runtime has it
   bool is_well_formed = true;  // the offset and the length are numbers
+
+  bool can_hold(std::uint64_t size) const { return is_well_formed && (length == 0 || length == size); }
 };
 
 ExternalData read_external_data(std::string_view tensor);
+
+struct ExternalTensor {
+  std::string_view name;
+  ExternalData data;
+  std::uint64_t size = 0;  // as its dims and type have it
+};
+
+// Every external tensor in a ModelProto: initializers, attributes and parts of sparse tensors, in any graph or
+// function.
+std::vector<ExternalTensor> find_external_tensors(std::string_view model);
+
+// Whether `file` is in or below `folder`. Both are absolute and free of links.
+bool is_below(const std::string& file, const std::string& folder);
 
 struct DataFile {
   enum class State : std::uint8_t { Found, Absent, Refused };

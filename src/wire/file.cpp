@@ -79,8 +79,28 @@ void File::write(std::string_view bytes) const {
   if (written < bytes.size()) throw FileError("cannot write " + in_quotes(path_) + ": it takes no more bytes");
 }
 
+std::size_t File::copy_to(const File& target, std::size_t size) const {
+#ifdef __linux__
+  // It declines between many file systems. A real fault shows again below.
+  const ssize_t copied = ::copy_file_range(descriptor_, nullptr, target.descriptor_, nullptr, size, 0);
+  if (copied > 0) return static_cast<std::size_t>(copied);
+#endif
+  const auto buffer = std::make_unique_for_overwrite<char[]>(size);
+  const std::size_t count = read({buffer.get(), size});
+  target.write({buffer.get(), count});
+  return count;
+}
+
+void File::sync() const {
+  if (::fsync(descriptor_) != 0 && errno != EINVAL) throw_system_error("write", path_);
+}
+
 void File::close() {
-  if (::close(std::exchange(descriptor_, -1)) != 0) throw_system_error("write", path_);
+  if (descriptor_ >= 0 && ::close(std::exchange(descriptor_, -1)) != 0) throw_system_error("write", path_);
+}
+
+void release_pages(std::string_view mapping) {
+  ::madvise(const_cast<char*>(mapping.data()), mapping.size(), MADV_DONTNEED);
 }
 
 Contents load_file(const std::string& path, std::size_t limit) {

@@ -36,6 +36,13 @@ class File {
 
   void write(std::string_view bytes) const;
 
+  // Copies up to `size` bytes from this file's position to the target's, and returns their number; 0 at the end.
+  // A file system that can share blocks between files does so.
+  std::size_t copy_to(const File& target, std::size_t size) const;
+
+  // Waits until what was written is on the disk.
+  void sync() const;
+
   // Some file systems report a failed write only here.
   void close();
 
@@ -49,6 +56,9 @@ struct Contents {
   std::string_view bytes;
   bool is_mapped = false;
 };
+
+// Hands the pages of a mapped file back to the system. They return when they are read again.
+void release_pages(std::string_view mapping);
 
 // Maps a file, or reads a pipe to its end or until it has given more than `limit` bytes.
 Contents load_file(const std::string& path, std::size_t limit);

@@ -1,6 +1,5 @@
 #include "wire/graph_reader.hpp"
 
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <algorithm>

@@ -42,6 +42,10 @@ class RopeBuilder {
     append(integer_size(key, bits)).integer(key, bits);
   }
 
+  void integers(Key key, std::span<const std::int64_t> values) {
+    for (const std::int64_t value : values) integer(key, value);
+  }
+
   void header(Key key, std::size_t length) { append(integer_size(key, length)).header(key, length); }
   void field(Key key, std::string_view bytes) { append(field_size(key, bytes.size())).field(key, bytes); }
   void text(Key key, std::string_view text) { append(text_size(key, text)).text(key, text); }
@@ -64,6 +68,12 @@ class RopeBuilder {
     Encoder(header).header(key, length);
     rope_.pieces[piece] = {header, size};
     rope_.size += size;
+  }
+
+  std::string_view copy_to(Arena& arena) const {
+    char* const start = arena.allocate<char>(rope_.size).data();
+    rope_.copy_to(start);
+    return {start, rope_.size};
   }
 
   Rope finish() && { return std::move(rope_); }

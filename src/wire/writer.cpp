@@ -195,7 +195,7 @@ class Writer {
 
   void encode_tensor(const ir::Constant& constant, std::optional<std::string_view> name) {
     using namespace tensor_proto;
-    for (const std::int64_t dim : model_.dims(constant)) out_.integer(kDims, dim);
+    out_.integers(kDims, model_.dims(constant));
     out_.text(kName, name.value_or(text_field(constant.bytes, kName)));
     copy_except(constant.bytes, {kDims, packed(kDims), kName});
   }
