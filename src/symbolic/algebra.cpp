@@ -95,9 +95,14 @@ SymbolId as_symbol(Dim dim) {
 
 bool mentions(Dim dim, SymbolKind kind) { return (summary_of(dim).kinds & bit_of(kind)) != 0; }
 
-SmallVector<SymbolId> symbols_in(Dim dim) {
+SmallVector<SymbolId> symbols_in(Dim dim) { return symbols_in(dim == 0); }
+
+SmallVector<SymbolId> symbols_in(const Condition& condition) {
   SmallVector<SymbolId> symbols;
-  collect_symbols(dim, symbols);
+  for (const Comparison& alternative : condition.alternatives()) {
+    collect_symbols(alternative.left, symbols);
+    collect_symbols(alternative.right, symbols);
+  }
   std::sort(symbols.begin(), symbols.end());
   symbols.resize(static_cast<std::size_t>(std::unique(symbols.begin(), symbols.end()) - symbols.begin()));
   return symbols;

@@ -60,6 +60,7 @@ bool mentions(Dim dim, SymbolKind kind);
 
 // Each once, in the order of their ids.
 SmallVector<SymbolId> symbols_in(Dim dim);
+SmallVector<SymbolId> symbols_in(const Condition& condition);
 
 Dim substitute(Dim dim, const std::function<Dim(SymbolId)>& replacement);
 

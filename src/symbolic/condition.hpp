@@ -69,6 +69,16 @@ inline Condition operator||(Condition either, const Comparison& other) {
   return either;
 }
 
+// The condition with each side of each comparison replaced by `mapping(side)`.
+template <class Mapping>
+Condition map_sides(const Condition& condition, const Mapping& mapping) {
+  Condition mapped;
+  for (const auto& [left, right, relation] : condition.alternatives()) {
+    mapped.add({mapping(left), mapping(right), relation});
+  }
+  return mapped;
+}
+
 // `then` where the test holds, else `otherwise`.
 Dim select(const Comparison& test, Dim then, Dim otherwise);
 

@@ -54,6 +54,19 @@ Dim indicator(const Constraint& constraint) {
   return make_atom(test.sign == Sign::Zero ? AtomKind::IsZero : AtomKind::IsNonNegative, {&test.value, 1});
 }
 
+SmallVector<Division, 2> readings_of(const Atom& floor, Dim context) {
+  const Division written{floor.args[0], floor.args[1]};
+  if (!floor.is_floor_by_constant()) return {written};
+  for (const Atom* finer : atoms_of(context)) {
+    if (finer == &floor || !finer->is_floor_by_constant()) continue;
+    const Dim ratio = exact_quotient(written.divisor, finer->args[1]);
+    if (!ratio.is_known()) continue;
+    const Dim shift = exact_quotient(written.dividend - finer->args[0], finer->args[1]);
+    if (shift.is_constant()) return {{finer->dim + shift, ratio}, written};
+  }
+  return {written};
+}
+
 Extremum as_extremum(Dim dim, const Term& term) {
   const Atom& atom = *term.factors[0];
   const Dim rest = dim - dim_of(term);

@@ -41,6 +41,18 @@ inline Dim lead_of(AtomKind kind, Dim first, Dim second) {
   return kind == AtomKind::Max ? first - second : second - first;
 }
 
+struct Division {
+  Dim dividend;
+  Dim divisor;
+
+  // The least or the greatest that `divisor*quotient` can be, for a positive divisor.
+  Dim end(bool is_least) const { return is_least ? dividend - divisor + 1 : dividend; }
+};
+
+// The ways to read a floor in a formula: as a part of another floor there, which tells more, and as it is written.
+// Next to `h//4`, `h//28` is also `(h//4)//7`.
+SmallVector<Division, 2> readings_of(const Atom& floor, Dim context);
+
 // The kind and the arguments of a formula in which an extremum stands alone, with all else moved inside it:
 // `n - max(a, b)` is `min(n - a, n - b)`.
 struct Extremum {

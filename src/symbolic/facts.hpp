@@ -60,6 +60,7 @@ class Facts {
   Dim select(const Comparison& test, Dim then, Dim otherwise) const;
 
   struct State;
+  const State& state() const { return *state_; }
 
  private:
   Dim simplify_formula(Dim dim) const;

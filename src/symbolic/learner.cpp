@@ -163,15 +163,15 @@ class Learner {
       const bool rises = prove(known_, is_nonnegative(multiplier));
       if (!rises && !prove(known_, is_nonnegative(-multiplier))) continue;
       if (!prove(known_, is_nonzero(multiplier)) && !prove(known_, is_nonzero(rest))) continue;
-      Dim scale = 1;
-      Dims ends;
+      SmallVector<Division> readings;
       if (atom->kind == AtomKind::FloorDiv) {
-        scale = atom->args[1];
-        ends.push_back(rises ? atom->args[0] - scale + 1 : atom->args[0]);
+        readings.append(readings_of(*atom, zero));
       } else if (rises == (atom->kind == AtomKind::Max)) {
-        ends.append(atom->args);
+        for (const Dim arg : atom->args) readings.push_back({arg, 1});
       }
-      for (const Dim end : ends) {
+      for (const Division& reading : readings) {
+        const Dim scale = reading.divisor;
+        const Dim end = reading.end(rises);
         const Constraint at_end = normalized(is_zero(atom->dim * scale - end));
         if (at_end.is(normalized(is_zero(zero)))) continue;
         if (prove(known_, is_nonnegative(multiplier * end + rest * scale))) return derive(at_end);

@@ -5,8 +5,6 @@
 namespace trueshape::sym {
 namespace {
 
-constexpr Wide kMaxPeriod = 4096;
-
 std::optional<Wave> checked_wave(const Atom* symbol, Wide period, Wide rise) {
   if (period > kMaxPeriod || magnitude(rise) > INT32_MAX) return std::nullopt;
   return Wave{symbol, static_cast<std::int64_t>(period), static_cast<std::int64_t>(rise)};

@@ -9,6 +9,8 @@
 
 namespace trueshape::sym {
 
+constexpr Wide kMaxPeriod = 4096;
+
 // `f(x + period) == f(x) + rise` for every `x`.
 struct Wave {
   const Atom* symbol = nullptr;

@@ -148,7 +148,7 @@ Text print(Dim dim) {
   Factors factors = factorize(dim);
   if (factors.parts.size() == 1) return print_sum(dim);
   for (Dim& part : factors.parts) {
-    const bool subtracts = constant_of(part) > 0 ||
+    const bool subtracts = constant_of(part) < 0 ||
                            std::ranges::any_of(terms_of(part), [](const Term& term) { return term.coefficient < 0; });
     if (factors.scale < 0 && factors.scale != kSmallest && subtracts && (-part).is_known()) {
       part = -part;

@@ -78,10 +78,12 @@ class Prover {
     return false;
   }
 
-  // The deepest atom goes first, since what replaces it may cancel against the others.
+  // The deepest and coarsest atom goes first, since what replaces it may cancel against the others.
   bool by_elimination(Dim goal) {
     const auto atoms = atoms_of(goal);
-    const Atom& atom = **std::ranges::max_element(atoms, {}, [](const Atom* each) { return each->summary.depth; });
+    const Atom& atom = **std::ranges::max_element(atoms, {}, [](const Atom* each) {
+      return std::pair(each->summary.depth, each->is_floor_by_constant() ? each->args[1].value() : 0);
+    });
     if (atom.kind == AtomKind::Symbol && terms_of(goal)[0].factors.size() == 1) return false;  // intervals were exact
     if (atom.is_indicator()) {
       return in_case(test_of(atom), replace_atom(goal, atom, 1)) &&
@@ -90,7 +92,7 @@ class Prover {
     const Split parts = split(goal, atom);
     const bool rises = nonnegative(parts.multiplier);
     const bool is_monotonic = rises || nonnegative(-parts.multiplier);
-    if (is_monotonic && (by_arguments(atom, parts, rises) || by_range(atom, parts, rises))) return true;
+    if (is_monotonic && (by_arguments(goal, atom, parts, rises) || by_range(atom, parts, rises))) return true;
     if (atom.is_extremum() || atom.kind == AtomKind::Broadcast) return by_cases(goal, atom);
     return false;
   }
@@ -101,14 +103,18 @@ class Prover {
     return nonnegative(parts.multiplier * (rises ? range.low : range.high) + parts.rest);
   }
 
-  bool by_arguments(const Atom& atom, const Split& parts, bool rises) {
+  bool by_division(const Division& division, const Split& parts, bool rises) {
+    const Dim divisor = division.divisor;
+    if (!nonnegative(divisor - 1)) return false;
+    const Dim times = exact_quotient(parts.multiplier, divisor);
+    if (times.is_known()) return nonnegative(times * division.end(rises) + parts.rest);
+    return nonnegative(parts.multiplier * division.end(rises) + divisor * parts.rest + divisor - 1);
+  }
+
+  bool by_arguments(Dim goal, const Atom& atom, const Split& parts, bool rises) {
     if (atom.kind == AtomKind::FloorDiv) {
-      const Dim divisor = atom.args[1];
-      if (!nonnegative(divisor - 1)) return false;
-      const Dim bound = rises ? atom.args[0] - divisor + 1 : atom.args[0];  // of `divisor*atom`
-      const Dim times = exact_quotient(parts.multiplier, divisor);
-      if (times.is_known()) return nonnegative(times * bound + parts.rest);
-      return nonnegative(parts.multiplier * bound + divisor * parts.rest + divisor - 1);
+      return std::ranges::any_of(readings_of(atom, goal),
+                                 [&](const Division& each) { return by_division(each, parts, rises); });
     }
     if (acting_kind(atom) != (rises ? AtomKind::Max : AtomKind::Min)) return false;
     return std::ranges::any_of(atom.args, [&](Dim arg) { return nonnegative(parts.multiplier * arg + parts.rest); });

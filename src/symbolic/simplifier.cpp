@@ -97,6 +97,21 @@ Dim simplify_atom(const Knowledge& known, const Atom& atom) {
   return std::ranges::equal(args, atom.args, &Dim::is) ? prune(known, atom) : construct(atom.kind, args);
 }
 
+// Where `h % 28 <= 3`, a formula with `h//28` needs no `h//4`.
+Dim merge_floors(const Knowledge& known, Dim dim) {
+  if (known.has_only_ranges() || terms_of(dim).size() > kMaxArgumentsToCompare) return dim;
+  for (const Atom* atom : atoms_of(dim)) {
+    if (!atom->is_floor_by_constant()) continue;
+    const auto readings = readings_of(*atom, dim);
+    if (readings.size() == 1) continue;
+    const auto [finer, ratio] = readings[0];
+    if (prove(known, is_zero(finer - ratio * atom->dim))) {
+      return replace_atom(dim, *atoms_of(finer)[0], ratio * atom->dim - constant_of(finer));
+    }
+  }
+  return dim;
+}
+
 // One step, or the same formula if it is as simple as it gets.
 Dim simplify_once(const Knowledge& known, Dim dim) {
   const Atom* atom = as_atom(dim);
@@ -108,7 +123,7 @@ Dim simplify_once(const Knowledge& known, Dim dim) {
     const auto [multiplier, rest] = split(dim, rewrite.pattern);
     if (!multiplier.is(0)) return multiplier * rewrite.replacement + rest;
   }
-  return shorten_extrema(dim);
+  return shorten_extrema(merge_floors(known, dim));
 }
 
 // The atom in the language of the printer, where that allows more to be dropped.
