@@ -1,0 +1,178 @@
+// Resize and Upsample.
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "ops/network/families.hpp"
+#include "ops/reals.hpp"
+
+namespace trueshape::ops {
+namespace {
+
+using Axes = SmallVector<std::size_t>;
+
+// The input's shape, and the axes that change.
+struct Target {
+  Dims dims;
+  Axes axes;
+};
+
+// `listed` is the number of scales or sizes, which tells the rank where they are for all axes.
+std::optional<Target> target_of(Context& op, Dim listed) {
+  const bool has_axes = op.list_size("axes") > 0;
+  Target target;
+  if (op.has_rank(0)) {
+    target.dims = Dims(op.shape(0));
+  } else if (!has_axes && listed.is_constant() && listed.value() <= static_cast<std::int64_t>(infer::kMaxRank)) {
+    target.dims.resize(listed.value());
+  } else {
+    return std::nullopt;
+  }
+  if (!has_axes) {
+    for (std::size_t axis = 0; axis < target.dims.size(); ++axis) target.axes.push_back(axis);
+    return target;
+  }
+  for (const std::int64_t stated : op.ints("axes")) {
+    const std::size_t axis = op.axis(stated, target.dims.size());
+    if (std::ranges::count(target.axes, axis) > 0) op.fail(Code::InvalidAttribute, "axes names an axis twice");
+    target.axes.push_back(axis);
+  }
+  return target;
+}
+
+void require_valid(Context& op, const Real& scale, Axis mark) {
+  const bool only_grows = op.rule().name == "Upsample";
+  if (scale.kind == Real::Kind::Number) {
+    if (only_grows && !(scale.number >= 1)) op.fail(Code::InvalidOperand, "every scale must be at least 1", mark);
+    if (!(scale.number > 0)) op.fail(Code::InvalidOperand, "every scale must be greater than 0", mark);
+  } else if (scale.kind != Real::Kind::Unknown) {
+    op.require(scale.numerator >= 1, {Code::InvalidOperand, "every scale must be greater than 0"}, mark);
+  }
+}
+
+void warn_of_rounding(Context& op, Dim size, const Real& scale, Dim result) {
+  if (scale.kind != Real::Kind::Number || !size.is_constant() || !result.is_constant()) return;
+  if (std::floor(static_cast<double>(size.value()) * scale.number) != static_cast<double>(result.value())) {
+    op.warn(Code::RuntimesDiffer,
+            "ONNX Runtime scales in float32, which here gives another size than exact arithmetic");
+  }
+}
+
+void scale_by(Context& op, Target target, std::span<const Real> scales, Axis mark) {
+  op.require(Dim(scales.size()) == target.axes.size(),
+             {Code::InvalidOperand, "there must be one scale for each axis that is resized"}, mark);
+  for (std::size_t at = 0; at < scales.size(); ++at) {
+    require_valid(op, scales[at], mark);
+    Dim& size = target.dims[target.axes[at]];
+    const Dim scaled = scaled_size(op, size, scales[at]);
+    warn_of_rounding(op, size, scales[at], scaled);
+    size = scaled;
+  }
+  op.set_output(0, target.dims);
+}
+
+void set_unknown_sizes(Context& op, Target target) {
+  for (const std::size_t axis : target.axes) target.dims[axis] = Dim();
+  op.set_output(0, target.dims);
+}
+
+void scale_by_input(Context& op, std::size_t input) {
+  const auto target = target_of(op, op.count(input));
+  if (!target) return;
+  const auto scales = op.reals(input);
+  if (!scales) return set_unknown_sizes(op, *target);
+  scale_by(op, *target, *scales, Axis::whole(input));
+}
+
+void scale_by_numbers(Context& op, std::span<const float> numbers) {
+  SmallVector<Real> scales;
+  for (const float number : numbers) scales.push_back({.kind = Real::Kind::Number, .number = number});
+  if (const auto target = target_of(op, numbers.size())) scale_by(op, *target, scales, {});
+}
+
+// One float32 scale for all axes. Where a product is near a half, its rounding follows no formula: so numbers only.
+void keep_aspect_ratio(Context& op, Target target, DimSpan sizes, bool shrinks) {
+  if (op.has("axes") && std::ranges::any_of(op.ints("axes"), [](std::int64_t axis) { return axis < 0; })) {
+    op.warn(Code::RuntimesDiffer,
+            "ONNX Runtime does not keep the aspect ratio as the spec does if an axis is negative");
+    return op.set_output(0, Dims(target.dims.size(), Dim()));
+  }
+  std::optional<float> scale;
+  for (std::size_t at = 0; at < sizes.size(); ++at) {
+    const Dim size = target.dims[target.axes[at]];
+    if (!size.is_constant() || !sizes[at].is_constant()) return set_unknown_sizes(op, target);
+    const float ratio = size.is(0) ? 1.0F : static_cast<float>(sizes[at].value()) / static_cast<float>(size.value());
+    if (!scale || (ratio < *scale) == shrinks) scale = ratio;
+  }
+  for (const std::size_t axis : target.axes) {
+    const float size = std::round(scale.value_or(1) * static_cast<float>(target.dims[axis].value()));
+    target.dims[axis] = size < 0x1p62F ? Dim(static_cast<std::int64_t>(size)) : Dim();
+  }
+  op.set_output(0, target.dims);
+}
+
+void resize_to_sizes(Context& op, std::size_t input) {
+  auto target = target_of(op, op.count(input));
+  if (!target) return;
+  require_count(op, input, target->axes.size(),
+                {Code::InvalidOperand, "there must be one size for each axis that is resized"});
+  const auto sizes = op.integers(input);
+  if (!sizes) return set_unknown_sizes(op, *target);
+  const auto policy = choice(op, "keep_aspect_ratio_policy", {"stretch", "not_larger", "not_smaller"});
+  if (policy != "stretch") return keep_aspect_ratio(op, *target, *sizes, policy == "not_larger");
+
+  for (std::size_t at = 0; at < sizes->size(); ++at) {
+    const std::size_t axis = target->axes[at];
+    const Dim from = target->dims[axis];
+    const Dim to = (*sizes)[at];
+    if (from.is(to)) continue;
+    op.require(to >= 1 || from == 0, {Code::InvalidOperand, "the new size of an axis must be at least 1"}, {0, axis},
+               Axis::whole(input));
+    op.require(from >= 1 || to == 0, {Code::InvalidOperand, "an empty axis cannot grow"}, {0, axis},
+               Axis::whole(input));
+    target->dims[axis] = to;
+  }
+  op.set_output(0, target->dims);
+}
+
+// Before opset 13 the scales cannot be omitted, so an empty tensor stands for none.
+void resize(Context& op) {
+  constexpr std::size_t kScales = 2;
+  constexpr std::size_t kSizes = 3;
+  const auto may_have = [&](std::size_t input) { return op.has_input(input) && !op.count(input).is(0); };
+  if (may_have(kScales) && may_have(kSizes)) {
+    op.require(op.count(kScales) == 0 || op.count(kSizes) == 0,
+               {Code::InvalidOperand, "only one of scales and sizes may be given"}, Axis::whole(kScales),
+               Axis::whole(kSizes));
+  }
+  if (!may_have(kScales) && !may_have(kSizes)) op.fail(Code::InvalidOperand, "either scales or sizes must be given");
+  if (!may_have(kScales) || op.proves(op.count(kSizes) >= 1)) return resize_to_sizes(op, kSizes);
+  if (op.text("coordinate_transformation_mode", "") == "tf_crop_and_resize") {
+    op.warn(Code::RuntimesDiffer, "ONNX Runtime scales the whole input, where the spec scales the region of interest");
+  }
+  if (!may_have(kSizes) || op.proves(op.count(kScales) >= 1)) return scale_by_input(op, kScales);
+  if (const auto target = target_of(op, Dim())) set_unknown_sizes(op, *target);
+}
+
+void by_second_input(Context& op) { scale_by_input(op, 1); }
+
+void by_scales_attribute(Context& op) { scale_by_numbers(op, op.floats("scales")); }
+
+void by_height_and_width(Context& op) {
+  const float height = op.attribute("height_scale", ir::AttributeKind::Float).real;
+  const float width = op.attribute("width_scale", ir::AttributeKind::Float).real;
+  scale_by_numbers(op, std::array{1.0F, 1.0F, height, width});
+}
+
+constexpr Rule kRules[] = {
+    {"Resize", 10, "T, float -> T", by_second_input},  {"Resize", 11, "T, F?, float?, int64? -> T", resize},
+    {"Upsample", 1, "T -> T", by_height_and_width},    {"Upsample", 7, "T -> T", by_scales_attribute},
+    {"Upsample", 9, "T, float -> T", by_second_input},
+};
+
+}  // namespace
+
+std::span<const Rule> resize_rules() { return kRules; }
+
+}  // namespace trueshape::ops
