@@ -75,6 +75,7 @@ def check_shapes(case, path, options):
     assert not all(run.error for run in runs), (
         f"the model runs at no size tried; add `# sizes:`, `# feed:` or `# no-runtime:`. {runs[-1].error}"
     )
+    verify.Session(model, optimize=True, data_folder=path.parent)  # It must load with its annotations too.
     return [verify.make_inputs(model, run.sizes, values[i], i) for i, run in enumerate(runs) if not run.error]
 
 

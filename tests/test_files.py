@@ -18,7 +18,8 @@ another .onnx file stands there. The commands of a case share a folder. A case m
     # no-runtime: reason    ONNX Runtime cannot run this model
 
 So that no expectation can hold a false shape, the model of each command that succeeds is annotated with the same
-options and run in ONNX Runtime at several sizes. So is a model that `fix` writes, whose results are compared too.
+options and run in ONNX Runtime at several sizes that meet any `--assume`, 0 among them after `--assume 'n >= 0'`.
+So is a model that `fix` writes, whose results are compared too.
 """
 
 import shlex

@@ -98,3 +98,9 @@ def test_results_are_compared_by_name():
         "'absent' is missing",
         "'list' has 2 elements instead of 1",
     ]
+
+
+def test_a_mapped_body_is_observed_for_each_element():
+    text = """g (float[n] x, float[2] y) => (z) { s = SequenceConstruct(x, y)
+        z = SequenceMap(s) <body = b (float[?] item) => (float[n] mapped) { mapped = Relu(item) }> }"""
+    assert blamed(text, n=3) == {"mapped"}

@@ -11,7 +11,7 @@ import onnx
 from trueshape import verify
 
 DEFAULT_CHECKS = ("shapes", "verdict", "requirements")
-CHECKS = (*DEFAULT_CHECKS, "pinned", "fold")
+CHECKS = (*DEFAULT_CHECKS, "results", "pinned", "fold")
 
 
 @dataclass
@@ -27,6 +27,13 @@ class Outcome:
 
 class Fault(Exception):
     """Its arguments are the name of the check, a message, and the sizes that show it."""
+
+
+def _successful_runs(model, sizes):
+    try:
+        return [run for run in verify.compare_shapes(model, sizes) if not run.error]
+    except verify.RunError:
+        return []
 
 
 class Trial:
@@ -51,10 +58,9 @@ class Trial:
         """Compares the shapes of the model that a command writes. Returns the sizes at which that model runs."""
         process = self.run_program(command, "-o", "out.onnx", *options)
         written = onnx.load(self.folder / "out.onnx") if process.returncode == 0 else self.sample.model
-        try:
-            runs = [run for run in verify.compare_shapes(written, sizes) if not run.error]
-        except verify.RunError:
-            return []
+        runs = _successful_runs(written, sizes)
+        if not runs and (lost := _successful_runs(self.sample.model, sizes)):
+            raise Fault("damage", f"the model that {command} writes no longer runs", lost[0].sizes)
         for run in runs:
             self.outcome.runs += 1
             self.outcome.compared += run.compared
@@ -80,31 +86,38 @@ class Trial:
     def pins(self, sizes):
         return [word for name in verify.dim_names(self.sample.model) for word in ("--dim", f"{name}={sizes[name]}")]
 
-    def check_fold(self, sizes, *options):
-        self.check_written("fold", [sizes], "fix", "--fold", *options)
+    def check_results(self, check, sizes, *, optimize):
+        """Compares what the last written model computes with what the original does."""
         inputs = verify.make_inputs(self.sample.model, sizes)
         try:
             expected = verify.Session(self.sample.model, optimize=False).run(inputs)
         except verify.RunError:
             return
-        try:
-            actual = verify.Session(onnx.load(self.folder / "out.onnx"), optimize=False).run(inputs)
-        except verify.RunError as error:
-            raise Fault("fold", f"the folded model fails: {error}", sizes) from None
-        if differences := verify.compare_results(expected, actual):
-            raise Fault("fold", differences[0], sizes)
+
+        def differences(model):
+            try:
+                return verify.compare_results(expected, verify.Session(model, optimize=optimize).run(inputs))
+            except verify.RunError as error:
+                return [f"the written model fails: {error}"]
+
+        # The optimizer has faults of its own, which show in the original too.
+        if (found := differences(onnx.load(self.folder / "out.onnx"))) and not differences(self.sample.model):
+            raise Fault(check, found[0], sizes)
 
     def check_all(self, checks):
         running = self.check_written("shapes" if "shapes" in checks else None, self.sample.sizes, "infer")
         if not running:
             return
+        if "results" in checks:
+            self.check_results("results", running[-1], optimize=True)
         if "verdict" in checks or "requirements" in checks:
             self.check_report(checks, running)
         if "pinned" in checks:
             self.check_written("pinned", running[-1:], "infer", *self.pins(running[-1]))
         if "fold" in checks:
-            self.check_fold(running[0])
-            self.check_fold(running[-1], *self.pins(running[-1]))
+            for sizes, options in (running[0], []), (running[-1], self.pins(running[-1])):
+                self.check_written("fold", [sizes], "fix", "--fold", *options)
+                self.check_results("fold", sizes, optimize=False)
 
 
 def examine(program, sample, checks):

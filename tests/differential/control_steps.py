@@ -106,6 +106,12 @@ def sequence(g):
         items = g.op("SequenceInsert", [items, x], [], position=g.maybe(0))
     if g.chance(0.2):
         items = g.op("SequenceErase", [items], [], position=g.maybe(0))
+    if g.chance(0.2):
+        body = _nested(g)
+        item = body.value(unknown(x.dims))
+        body.tensors.append(item)
+        x = body.grow(1)
+        items = g.op("SequenceMap", [items], [], body=body.graph([item], [x]))
     match g.choose("at", "concat", "stack", "length"):
         case "at":
             return g.op("SequenceAt", [items, g.choose(0, -1, 1)], unknown(x.dims))
@@ -114,7 +120,12 @@ def sequence(g):
         case "stack":
             return g.op("ConcatFromSequence", [items], [Size(3), *unknown(x.dims)], axis=0, new_axis=1)
     count = g.op("SequenceLength", [items], [], INT64)
-    return g.op("Range", [0, count, 1], unknown([x.dims[axis]], extra=3), INT64)
+    return g.op("Range", [0, count, 1], [Size(limit(*x.dims) + 3)], INT64)
 
 
-STEPS = {branch: 3, loop: 3, scan: 2, call: 2, sequence: 3}
+def optional(g):
+    x = g.tensor()
+    return g.op("OptionalGetElement", [g.op("Optional", [x], [])], x.dims)
+
+
+STEPS = {optional: 0.3, branch: 3, loop: 3, scan: 2, call: 2, sequence: 3}

@@ -137,6 +137,10 @@ def pad(g):
     if g.chance():
         amount, hint = sizes.length(g)
         amounts, extra = sizes.vector(g, replaced(amounts, g.axis(len(amounts)), amount)), hint.limit + 2
+        if g.chance():  # As PyTorch exports it: pairs from the last axis to the first, turned into ONNX's order.
+            pairs = g.op("Reshape", [amounts, [-1, 2]], [amounts.dims[0] // 2, 2])
+            pairs = g.op("Slice", [pairs], pairs.dims, starts=[-1], ends=[-_LARGEST], axes=[0], steps=[-1])
+            amounts = g.op("Reshape", [g.op("Transpose", [pairs], pairs.dims[::-1]), [-1]], amounts.dims)
     mode = g.maybe(g.choose("constant", "edge", "reflect"), 0.3)
     return g.op("Pad", [x], unknown(x.dims, extra=extra), pads=amounts, axes=axes, mode=mode)
 
@@ -179,6 +183,24 @@ def count_up(g):
 def fill(g):
     lengths = [sizes.length(g) for _ in range(g.choose(1, 1, 2))]
     return g.op("ConstantOfShape", [sizes.vector(g, [value for value, _ in lengths])], [d for _, d in lengths], FLOAT)
+
+
+def fill_scaled(g):
+    """Computes with a whole shape at once."""
+    x, kind = g.tensor(1, 3), g.choose("Add", "Sub", "Mul", "Div", "Max")
+    shape = g.op("Shape", [x], [x.rank], INT64)
+    shape = g.op(kind, [shape, g.choose(2, g.integers(x.rank, 1, 3))], [x.rank])
+    match g.choose("kept", "reversed", "summed", "scattered", "counted"):
+        case "reversed":
+            shape = g.op("Slice", [shape], [x.rank], starts=[-1], ends=[-_LARGEST], axes=[0], steps=[-1])
+        case "summed":
+            shape = g.op(g.choose("ReduceSum", "ReduceMax", "ReduceMin"), [shape], [1])
+        case "scattered":
+            shape = g.op("ScatterElements", [shape, [g.axis(x.rank)], [2]], [x.rank])
+        case "counted":
+            shape = g.op("Unsqueeze", [g.op("Size", [x], [], INT64)], [1], axes=[0])
+            return g.op("ConstantOfShape", [shape], [Size(limit(*x.dims))], FLOAT)
+    return g.op("ConstantOfShape", [shape], unknown([max(x.dims, key=limit)] * shape.dims[0], 3), FLOAT)
 
 
 def gather(g):
@@ -251,6 +273,8 @@ def select_by_data(g):
 
 STEPS = {
     **dict.fromkeys([unary, squeeze, flatten, tile, index_elements, index_nd, one_hot, top_k, select_by_data], 1),
-    **dict.fromkeys([reduce, transpose, unsqueeze, expand, pad, split, count_up, fill, gather, non_zero], 2),
+    **dict.fromkeys(
+        [reduce, transpose, unsqueeze, expand, pad, split, count_up, fill, fill_scaled, gather, non_zero], 2
+    ),
     **dict.fromkeys([broadcast, concat, reshape, slice_], 4),
 }

@@ -53,17 +53,16 @@ class Trace:
 def _strip(graph: onnx.GraphProto, owner: onnx.NodeProto | None) -> None:
     """Removes the annotations, which the runtime would believe, apart from those that it cannot do without."""
     del graph.value_info[:]
-    kind = owner.op_type if owner else None
-    for value in graph.output:
-        if kind == "Scan":
-            for dim in tensor_type(value.type).shape.dim:
-                dim.Clear()
-        else:
-            value.ClearField("type")
-    if owner:
-        for value in graph.input[2 if kind == "Loop" else 0 :]:
-            if tensor_type(value.type).HasField("shape"):
-                tensor_type(value.type).ClearField("shape")
+    if not owner:
+        return
+    # The runtime needs the ranks of a Scan's results, and the shapes of a Loop's counter and condition.
+    for value in graph.output if owner.op_type == "Scan" else ():
+        for dim in tensor_type(value.type).shape.dim:
+            dim.Clear()
+    inputs = graph.input[2:] if owner.op_type == "Loop" else graph.input
+    for value in (*inputs, *(() if owner.op_type == "Scan" else graph.output)):
+        if tensor_type(value.type).HasField("shape"):
+            tensor_type(value.type).ClearField("shape")
 
 
 def _arrays(result: Any) -> Iterator[Any]:
