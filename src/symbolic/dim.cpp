@@ -51,8 +51,7 @@ Dim floor_by_formula(Dim dividend, Dim divisor) {
   if (const Dim quotient = exact_quotient(dividend, divisor); quotient.is_known()) return quotient;
   const Factors factors = factorize(divisor);
   Dims candidates = factors.parts;
-  candidates.push_back(
-      narrow(common_divisor(common_divisor(content_of(dividend), constant_of(dividend)), factors.scale)));
+  candidates.push_back(narrow(common_divisor(full_content_of(dividend), factors.scale)));
   for (const Dim factor : candidates) {
     const Dim reduced = factor.is(1) ? Dim() : exact_quotient(dividend, factor);
     if (reduced.is_known()) return floor_div(reduced, exact_quotient(divisor, factor));

@@ -48,4 +48,9 @@ Number evaluate_with(Dim dim, const Values& value_of) {
   return fits(sum) ? Number(static_cast<std::int64_t>(sum)) : std::nullopt;
 }
 
+// For a formula in one symbol.
+inline Number evaluate_at(Dim dim, std::int64_t value) {
+  return evaluate_with(dim, [&](const Atom&) { return Number(value); });
+}
+
 }  // namespace trueshape::sym

@@ -58,7 +58,7 @@ Dim divide_coefficients(Dim dim, Wide divisor) {
 Dim exact_quotient(Dim dividend, Dim divisor) {
   if (!divisor.is_known() || divisor.is(0)) return {};
   if (divisor.is_constant()) {
-    const bool divides = common_divisor(content_of(dividend), constant_of(dividend)) % divisor.value() == 0;
+    const bool divides = full_content_of(dividend) % divisor.value() == 0;
     return divides ? divide_coefficients(dividend, divisor.value()) : Dim();
   }
   Sum quotient;
@@ -81,7 +81,7 @@ Factors factorize(Dim dim) {
     for (const Atom* atom : terms[0].factors) factors.parts.push_back(atom->dim);
     return factors;
   }
-  const Wide scale = common_divisor(content_of(dim), constant_of(dim)) * (terms[0].coefficient < 0 ? -1 : 1);
+  const Wide scale = full_content_of(dim) * (terms[0].coefficient < 0 ? -1 : 1);
   Dim rest = divide_coefficients(dim, scale);
   if (!rest.is_known() || !fits(scale)) return {1, {dim}};
   factors.scale = static_cast<std::int64_t>(scale);

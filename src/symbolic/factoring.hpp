@@ -18,6 +18,9 @@ inline Split split(Dim dim, const Atom& atom) { return split(dim, atom.dim.poly(
 // The greatest common divisor of the coefficients, without the constant. It is 0 for a constant.
 Wide content_of(Dim dim);
 
+// The same, with the constant.
+inline Wide full_content_of(Dim dim) { return common_divisor(content_of(dim), constant_of(dim)); }
+
 // Each coefficient and the constant divided by `divisor`, rounded down.
 Dim divide_coefficients(Dim dim, Wide divisor);
 

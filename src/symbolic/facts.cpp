@@ -51,16 +51,20 @@ bool implies_any(const Knowledge& known, const Comparison& premise, std::span<co
   });
 }
 
-// The common case of a lower bound on a symbol that nothing else depends on yet. Says whether it applied.
-bool raise_low_end(Knowledge& known, const Condition& condition) {
+// The common case of a bound on a symbol that nothing else depends on yet. Says whether it applied.
+bool narrow_range(Knowledge& known, const Condition& condition) {
   if (condition.alternatives().size() != 1 || !known.has_only_ranges()) return false;
-  const auto [low, dim, relation] = condition.alternatives()[0];
-  const Atom* symbol = as_symbol(dim) ? as_atom(dim) : nullptr;
-  if (relation != Relation::AtMost || !low.is_constant() || symbol == nullptr) return false;
-  const Interval range = known.range_of(*symbol);
-  if (known.replacement_of(*symbol).is_known() || low.value() >= range.high) return false;
-  if (low.value() > range.low) {
-    known.facts_of(*symbol).range.low = low.value();
+  const auto [low, high, relation] = condition.alternatives()[0];
+  if (relation != Relation::AtMost && relation != Relation::Below) return false;
+  const bool is_plain = relation == Relation::AtMost && low.is_constant() && as_symbol(high);
+  const auto [symbol, bound] = is_plain ? SymbolBound{as_atom(high), {.low = low.value()}}
+                                        : as_bound(constraint_of({low, high, relation}).value);
+  if (symbol == nullptr || known.replacement_of(*symbol).is_known()) return false;
+  const Interval before = known.range_of(*symbol);
+  const Interval range = intersection(before, bound);
+  if (range.low >= range.high) return false;
+  if (range.low != before.low || range.high != before.high) {
+    known.facts_of(*symbol).range = range;
     known.touch();
   }
   return true;
@@ -91,8 +95,9 @@ bool Facts::proves(const Comparison& comparison) const {
   if (relation != Relation::Equal) {
     const Interval below = state_->range_of(left);
     const Interval above = state_->range_of(right);
-    const bool touches = relation == Relation::AtMost && below.high == above.low && has_high(below) && has_low(above);
-    if (below.high < above.low || touches) return true;
+    // An open end counts as the end of int64, which no dim passes.
+    const bool touches = relation == Relation::AtMost && below.high == above.low;
+    if (below.high < above.low || (touches && left.is_known() && right.is_known())) return true;
   }
   return follows(*state_, constraint_of(comparison));
 }
@@ -115,7 +120,7 @@ Interval Facts::bounds(Dim dim) const {
 }
 
 bool Facts::assume(const Condition& condition) {
-  if (!raise_low_end(*state_, condition)) {
+  if (!narrow_range(*state_, condition)) {
     if (const Truth truth = decide(condition); truth != Truth::Unknown) return truth == Truth::True;
     State next = *state_;
     if (!learn(next, disjunction_of(narrowed(condition)))) return false;
@@ -126,6 +131,7 @@ bool Facts::assume(const Condition& condition) {
 }
 
 Condition Facts::narrowed(const Condition& condition) const {
+  if (condition.alternatives().size() == 1) return proves(!condition.alternatives()[0]) ? Condition() : condition;
   SmallVector<Comparison> open;
   for (const Comparison& alternative : condition.alternatives()) {
     if (proves(alternative)) return alternative;

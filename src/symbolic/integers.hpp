@@ -19,8 +19,14 @@ constexpr std::int64_t saturated(Wide value) {
 }
 constexpr Wide magnitude(Wide value) { return value < 0 ? -value : value; }
 
+// Rounded towards zero. A wide division is a slow library call, and hardly ever needed.
+constexpr Wide truncated_quotient(Wide dividend, Wide divisor) {
+  if (magnitude(dividend) > kLargest || magnitude(divisor) > kLargest) return dividend / divisor;
+  return static_cast<std::int64_t>(dividend) / static_cast<std::int64_t>(divisor);
+}
+
 constexpr Wide floor_quotient(Wide dividend, Wide divisor) {
-  const Wide quotient = dividend / divisor;
+  const Wide quotient = truncated_quotient(dividend, divisor);
   return quotient * divisor != dividend && (dividend < 0) != (divisor < 0) ? quotient - 1 : quotient;
 }
 
@@ -32,13 +38,15 @@ constexpr Wide floor_remainder(Wide dividend, Wide divisor) {
 constexpr Wide common_divisor(Wide left, Wide right) {
   while (right != 0) {
     if (right == 1) return 1;
-    const Wide rest = left % right;
+    const Wide rest = left - right * truncated_quotient(left, right);
     left = right;
     right = rest;
   }
   return magnitude(left);
 }
 
-constexpr Wide common_multiple(Wide left, Wide right) { return left / common_divisor(left, right) * right; }
+constexpr Wide common_multiple(Wide left, Wide right) {
+  return truncated_quotient(left, common_divisor(left, right)) * right;
+}
 
 }  // namespace trueshape::sym

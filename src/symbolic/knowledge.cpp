@@ -58,9 +58,33 @@ Interval solve_linear(Wide coefficient, Wide constant) {
   return {.high = saturated(floor_quotient(constant, -coefficient))};
 }
 
+SymbolBound as_bound(Dim value) {
+  Wide sign = 1;
+  Wide least = 0;  // of `sign*value`
+  while (terms_of(value).size() == 1 && magnitude(least) <= INT32_MAX) {
+    const Term& term = terms_of(value)[0];
+    const Atom* atom = term.lone_atom();
+    if (atom == nullptr) break;
+    const Wide coefficient = sign * term.coefficient;
+    const Wide constant = sign * constant_of(value) - least;
+    if (atom->kind == AtomKind::Symbol) return {atom, solve_linear(coefficient, constant)};
+    if (!atom->is_floor_by_constant() || magnitude(constant) > INT32_MAX) break;
+    const Wide divisor = atom->args[1].value();
+    sign = coefficient > 0 ? 1 : -1;
+    least = ceil_quotient(-constant, magnitude(coefficient)) * divisor - (sign > 0 ? 0 : divisor - 1);
+    value = atom->args[0];
+  }
+  return {};
+}
+
 Facts::State::State(Algebra::Tables& owner) : tables(&owner) { touch(); }
 
 void Facts::State::touch() { epoch = ++tables->last_epoch; }
+
+bool Facts::State::constrains(Dim dim) const {
+  return std::ranges::any_of(constraints, [&](const Constraint& fact) { return may_share_symbols(dim, fact.value); }) ||
+         std::ranges::any_of(rewrites, [&](const Rewrite& each) { return may_share_symbols(dim, each.difference()); });
+}
 
 SymbolFacts& Facts::State::facts_of(const Atom& symbol) {
   if (symbol.symbol.index >= symbols.size()) symbols.resize(symbol.symbol.index + 1);

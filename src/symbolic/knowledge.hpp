@@ -36,6 +36,9 @@ struct Facts::State {
 
   bool has_only_ranges() const { return constraints.empty() && rewrites.empty() && disjunctions.empty(); }
 
+  // Whether a fact other than a range or a disjunction may be about a symbol of the dim.
+  bool constrains(Dim dim) const;
+
   Interval range_of(const Atom& atom) const;
   Interval range_of(const Term& term) const;
   Interval range_of(Dim dim) const;
@@ -67,5 +70,13 @@ Interval operator*(Interval left, Interval right);
 
 // The values of `x` at which `coefficient*x + constant` is not negative.
 Interval solve_linear(Wide coefficient, Wide constant);
+
+struct SymbolBound {
+  const Atom* symbol = nullptr;
+  Interval range;
+};
+
+// Where `value` is not negative, if it is one symbol that is only shifted, scaled and divided by constants.
+SymbolBound as_bound(Dim value);
 
 }  // namespace trueshape::sym

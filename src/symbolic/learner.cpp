@@ -97,6 +97,9 @@ class Learner {
     if (!fact.value.is_known() || prove(known_, fact)) return true;
     if (prove(known_, !fact)) return false;
     if (--steps_ < 0) return true;
+    if (const auto [symbol, range] = as_bound(fact.value); symbol != nullptr && fact.sign == Sign::NonNegative) {
+      if (!known_.constrains(fact.value)) return restrict(*symbol, range);
+    }
     for (const auto method : {&Learner::by_factors, &Learner::by_indicators, &Learner::by_period}) {
       const Outcome outcome = (this->*method)(fact);
       if (outcome != Outcome::Nothing) return outcome == Outcome::Progress && learn(fact);
@@ -142,7 +145,7 @@ class Learner {
     const auto solutions = summary_of(fact.value).depth > 0 ? solve_periodic(known_, fact, Extent::All) : std::nullopt;
     if (!solutions) return Outcome::Nothing;
     if (!solutions->exist) return Outcome::Contradiction;
-    const auto [symbol, exist, range, stride] = *solutions;
+    const auto [symbol, exist, is_exact, range, stride] = *solutions;
     const std::uint32_t before = known_.epoch;
     if (!restrict(*symbol, range)) return Outcome::Contradiction;
     if (stride > 1) {
@@ -184,6 +187,7 @@ class Learner {
     if (const auto [symbol, replacement] = choose_elimination(zero); symbol != nullptr) {
       return eliminate(*symbol, replacement);
     }
+    if (const auto wave = wave_of(zero); wave && wave->rise == 0) return add_rewrite(zero);  // `by_period` did the rest
     for (const Dim side : {zero, -zero}) {
       const Outcome outcome = by_squeezing(side);
       if (outcome != Outcome::Nothing) return outcome == Outcome::Progress && learn(is_zero(zero));
@@ -194,9 +198,13 @@ class Learner {
     if (const auto [symbol, replacement] = choose_elimination(left.value); symbol != nullptr) {
       return eliminate(*symbol, replacement);
     }
-    if (const Rewrite rewrite = orient(left.value); rewrite.replacement.is_known()) {
+    return add_rewrite(left.value);
+  }
+
+  bool add_rewrite(Dim zero) {
+    if (const Rewrite rewrite = orient(zero); rewrite.replacement.is_known()) {
       store(known_.rewrites, rewrite);
-      note_change(left.value);
+      note_change(zero);
     }
     return true;
   }

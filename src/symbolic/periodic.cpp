@@ -26,11 +26,15 @@ struct Filter {
 struct System {
   SmallVector<Filter> filters;
   std::int64_t period = 1;
+  bool is_complete = true;
 
   void add_if_related(const Constraint& constraint) {
     if (!may_share_symbols(constraint.value, filters[0].constraint.value)) return;
     const auto wave = sym::wave_of(constraint.value);
-    if (!wave || wave->symbol != filters[0].wave.symbol || common_multiple(period, wave->period) > kMaxPeriod) return;
+    if (!wave || wave->symbol != filters[0].wave.symbol || common_multiple(period, wave->period) > kMaxPeriod) {
+      is_complete = false;
+      return;
+    }
     period = static_cast<std::int64_t>(common_multiple(period, wave->period));
     filters.push_back({constraint, *wave});
   }
@@ -40,7 +44,7 @@ struct System {
 Interval accepted_laps(const System& system, std::int64_t start, Interval laps) {
   constexpr Interval kNone{1, 0};
   for (const auto& [constraint, wave] : system.filters) {
-    const Number value = evaluate_with(constraint.value, [&](const Atom&) { return Number(start); });
+    const Number value = evaluate_at(constraint.value, start);
     if (!value) continue;
     const Wide rise = Wide{wave.rise} * (system.period / wave.period);
     if (rise == 0) {
@@ -73,6 +77,23 @@ std::optional<Wave> wave_of(Dim dim) {
   return sum;
 }
 
+Dim as_one_floor(Dim dim) {
+  const auto wave = terms_of(dim).size() > 1 ? wave_of(dim) : std::nullopt;
+  if (!wave) return {};
+  // It is `(rise*x + most)//period` if it strays from that line by less than 1.
+  Wide least = kLargest;
+  Wide most = kSmallest;
+  for (std::int64_t point = 0; point < wave->period; ++point) {
+    const Number value = evaluate_at(dim, point);
+    if (!value) return {};
+    const Wide offset = Wide{*value} * wave->period - Wide{wave->rise} * point;
+    least = std::min(least, offset);
+    most = std::max(most, offset);
+    if (most - least >= wave->period) return {};
+  }
+  return floor_div(wave->symbol->dim * wave->rise + narrow(most), wave->period);
+}
+
 std::optional<Solutions> solve_periodic(const Knowledge& known, const Constraint& constraint, Extent extent) {
   const auto wave = wave_of(constraint.value);
   if (!wave) return std::nullopt;
@@ -82,7 +103,7 @@ std::optional<Solutions> solve_periodic(const Knowledge& known, const Constraint
   for (const Constraint& fact : known.constraints) system.add_if_related(fact);
   for (const Rewrite& rewrite : known.rewrites) system.add_if_related(is_zero(rewrite.difference()));
 
-  Solutions solutions{.symbol = wave->symbol};
+  Solutions solutions{.symbol = wave->symbol, .is_exact = system.is_complete};
   for (std::int64_t start = domain.low; start < domain.low + system.period && start <= domain.high; ++start) {
     const Interval within = has_high(domain) ? solve_linear(-system.period, Wide{domain.high} - start) : Interval();
     const Interval laps = accepted_laps(system, start, {0, within.high});

@@ -21,10 +21,14 @@ struct Wave {
 // Nothing for another kind of formula, or a period that is too long to walk.
 std::optional<Wave> wave_of(Dim dim);
 
+// A sum as one floor, if it is one: `n - n//2` is `(n + 1)//2`, and `n//2 + (n + 1)//2` is `n`. Else unknown.
+Dim as_one_floor(Dim dim);
+
 // Every solution is in the range, and a multiple of the stride away from its low end.
 struct Solutions {
   const Atom* symbol = nullptr;
   bool exist = false;
+  bool is_exact = false;  // no fact about the symbol was left out
   Interval range;
   std::int64_t stride = 0;
 };

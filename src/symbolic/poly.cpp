@@ -134,6 +134,7 @@ Dim make_atom(AtomKind kind, std::span<const Dim> args) {
     atom.hash = mix(atom.hash, arg.bits());
     atom.summary.include(summary_of(arg));
   }
+  atom.summary.has_cases |= kind != AtomKind::FloorDiv;
   const bool prints_twice = kind == AtomKind::Broadcast || kind == AtomKind::IsZero;
   atom.summary.size = atom.summary.size * (prints_twice ? 2 : 1) + (kind == AtomKind::FloorDiv ? 0 : 2);
   if (tables == nullptr || ++atom.summary.depth > kMaxDepth || atom.summary.size > kMaxSize) return {};

@@ -19,12 +19,14 @@ struct Summary {
   std::uint32_t size = 0;     // about the number of operands and operators in print
   std::uint8_t depth = 0;
   std::uint8_t kinds = 0;  // a bit for each SymbolKind
+  bool has_cases = false;  // an atom other than a symbol or a floor
 
   void include(const Summary& part) {
     symbols |= part.symbols;
     size += part.size;
     depth = std::max(depth, part.depth);
     kinds |= part.kinds;
+    has_cases |= part.has_cases;
   }
 };
 

@@ -25,6 +25,9 @@ Dim cancel(Dim goal, Dim fact) {
   return {};
 }
 
+// A sum of multiples of symbols.
+bool is_linear(Dim formula) { return formula.poly().summary.depth == 0 && terms_of(formula)[0].factors.size() == 1; }
+
 Dims inequalities_of(const Knowledge& known) {
   Dims facts;
   for (const Constraint& fact : known.constraints) {
@@ -58,8 +61,20 @@ class Prover {
     const Interval range = known_.range_of(goal);
     if (range.low >= 0) return true;
     if (range.high < 0 || !goal.is_formula() || --steps_ < 0) return false;
-    const auto follows_at_once = [&](Dim fact) { return known_.range_of(cancel(goal, fact)).low >= 0; };
-    return std::ranges::any_of(hypotheses_, follows_at_once) || by_elimination(goal) || by_hypothesis(goal);
+    if (is_linear(goal)) return has_cover_for_each_term(goal) && (follows_at_once(goal) || by_hypothesis(goal));
+    return follows_at_once(goal) || by_elimination(goal) || by_hypothesis(goal);
+  }
+
+  // A term that can fall without limit needs a hypothesis that is about it.
+  bool has_cover_for_each_term(Dim goal) const {
+    return std::ranges::all_of(terms_of(goal), [&](const Term& term) {
+      const auto is_about_it = [&](Dim fact) { return may_share_symbols(fact, term.factors[0]->dim); };
+      return has_low(known_.range_of(term)) || std::ranges::any_of(hypotheses_, is_about_it);
+    });
+  }
+
+  bool follows_at_once(Dim goal) const {
+    return std::ranges::any_of(hypotheses_, [&](Dim fact) { return known_.range_of(cancel(goal, fact)).low >= 0; });
   }
 
   bool by_hypothesis(Dim goal) {
@@ -84,7 +99,6 @@ class Prover {
     const Atom& atom = **std::ranges::max_element(atoms, {}, [](const Atom* each) {
       return std::pair(each->summary.depth, each->is_floor_by_constant() ? each->args[1].value() : 0);
     });
-    if (atom.kind == AtomKind::Symbol && terms_of(goal)[0].factors.size() == 1) return false;  // intervals were exact
     if (atom.is_indicator()) {
       return in_case(test_of(atom), replace_atom(goal, atom, 1)) &&
              in_case(!test_of(atom), replace_atom(goal, atom, 0));
@@ -158,11 +172,10 @@ class Prover {
 };
 
 bool search_proof(const Knowledge& known, const Constraint& goal) {
-  if (Prover(known).holds(goal)) return true;
-  const auto exceptions = summary_of(goal.value).depth > 0 || !known.has_only_ranges()
-                              ? solve_periodic(known, !goal, Extent::First)
-                              : std::nullopt;
-  return exceptions && !exceptions->exist;
+  if (const auto exceptions = solve_periodic(known, !goal, Extent::First)) {
+    if (!exceptions->exist || exceptions->is_exact) return !exceptions->exist;
+  }
+  return Prover(known).holds(goal);
 }
 
 Interval relaxed_range(const Knowledge& known, Dim dim, int depth);
@@ -207,6 +220,9 @@ bool prove(const Knowledge& known, const Constraint& goal) {
   const Interval range = known.range_of(goal.value);
   if (range.low > 0 || range.high < 0) return goal.accepts(range.low > 0 ? 1 : -1);
   if (range.low == 0 && goal.sign == Sign::NonNegative) return true;
+  if (range.low == range.high) return goal.accepts(0);
+  const bool is_range_exact = is_linear(goal.value) || as_bound(goal.value).symbol != nullptr;
+  if (is_range_exact && goal.sign != Sign::NonZero && !known.constrains(goal.value)) return false;
   const auto search = [&] { return Dim(search_proof(known, goal) ? 1 : 0); };
   return remembered(Operation::Prove, goal.value, static_cast<int>(goal.sign), search, known.epoch).is(1);
 }

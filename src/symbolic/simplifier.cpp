@@ -1,6 +1,7 @@
 #include "symbolic/simplifier.hpp"
 
 #include "symbolic/factoring.hpp"
+#include "symbolic/periodic.hpp"
 #include "symbolic/prover.hpp"
 #include "symbolic/tables.hpp"
 
@@ -27,7 +28,7 @@ Dim in_terms_of(const Atom& atom, const Atom& twin) {
 // An equal formula that is shorter, by moving terms into an extremum or by merging two, else the same.
 Dim shorten_extrema(Dim dim) {
   const auto terms = terms_of(dim);
-  if (summary_of(dim).depth == 0 || terms.size() > kMaxArgumentsToCompare || as_atom(dim) != nullptr) return dim;
+  if (!summary_of(dim).has_cases || terms.size() > kMaxArgumentsToCompare || as_atom(dim) != nullptr) return dim;
   for (const Term& term : terms) {
     if (!is_lone_extremum(term)) continue;
     for (const Term& other : terms) {
@@ -39,6 +40,11 @@ Dim shorten_extrema(Dim dim) {
     if (const Dim absorbed = construct(kind, args); is_plainer(absorbed, dim)) return absorbed;
   }
   return dim;
+}
+
+Dim shorten(Dim dim) {
+  const Dim floor = as_one_floor(dim);
+  return is_plainer(floor, dim) ? floor : shorten_extrema(dim);
 }
 
 // Drops each argument that `beats(other, it)`, the more complex ones first.
@@ -123,7 +129,7 @@ Dim simplify_once(const Knowledge& known, Dim dim) {
     const auto [multiplier, rest] = split(dim, rewrite.pattern);
     if (!multiplier.is(0)) return multiplier * rewrite.replacement + rest;
   }
-  return shorten_extrema(merge_floors(known, dim));
+  return shorten(merge_floors(known, dim));
 }
 
 // The atom in the language of the printer, where that allows more to be dropped.
@@ -148,7 +154,7 @@ Dim polish(const Knowledge& known, Dim dim) {
     const Dim rebuilt = construct(known, atom.kind, map_args(atom, [&](Dim arg) { return polish(known, arg); }));
     return map_atoms(rebuilt, [&](const Atom& each) { return spell_out(known, each); });
   });
-  return polished.is_known() ? shorten_extrema(polished) : dim;
+  return polished.is_known() ? shorten(polished) : dim;
 }
 
 }  // namespace
@@ -189,7 +195,7 @@ Dim present(const Knowledge& known, Dim dim) {
   const Dim simplified = simplify(known, dim);
   if (!simplified.is_formula()) return simplified;
   if (const Interval range = tight_range(known, simplified); is_point(range)) return range.low;
-  if (simplified.is(dim) && summary_of(dim).depth == 0 && !mentions(dim, SymbolKind::Internal)) return dim;
+  if (simplified.is(dim) && !summary_of(dim).has_cases && !mentions(dim, SymbolKind::Internal)) return dim;
   const Dim as_given = polish(known, without_internal_symbols(dim));
   const Dim as_simplified = polish(known, without_internal_symbols(simplified));
   return is_plainer(as_simplified, as_given) ? as_simplified : as_given;

@@ -55,6 +55,16 @@ Comparison balanced(const Constraint& constraint) {
   return is_turned ? Comparison{right, left, relation} : Comparison{left, right, relation};
 }
 
+// Both sides divided by what they have in common.
+Condition reduced(const Condition& condition) {
+  Condition result;
+  for (const auto& [left, right, relation] : condition.alternatives()) {
+    const Wide common = std::max<Wide>(common_divisor(full_content_of(left), full_content_of(right)), 1);
+    result.add({divide_coefficients(left, common), divide_coefficients(right, common), relation});
+  }
+  return result;
+}
+
 // Says that `symbol % size` is one of the allowed residues, if that can be said briefly.
 std::optional<Condition> describe_residues(Dim symbol, std::vector<bool> allowed) {
   const auto repeats_after = [&](std::size_t length) {
@@ -95,7 +105,7 @@ std::optional<Condition> residue_condition(Dim symbol, std::span<const Constrain
   std::vector<bool> allowed;
   for (std::int64_t residue = 0; residue < period; ++residue) {
     allowed.push_back(std::ranges::all_of(filters, [&](const Constraint& filter) {
-      const Number value = evaluate_with(filter.value, [&](const Atom&) { return Number(residue); });
+      const Number value = evaluate_at(filter.value, residue);
       return !value || filter.accepts(*value);
     }));
   }
@@ -118,7 +128,8 @@ class Proposer {
       for (const Constraint& alternative : any.alternatives()) rewritten.add(balanced(alternative));
       add(rewritten, false);
     }
-    add(condition, false);
+    for (const Rewrite& rewrite : known.rewrites) add_remainder(without_internal_symbols(rewrite.difference()));
+    add(reduced(condition), false);
     return std::move(candidates_);
   }
 
@@ -136,6 +147,17 @@ class Proposer {
       stored.push_back(constraint_of(congruence));
     }
     if (const auto residues = residue_condition(symbol, stored)) add(*residues, true);
+  }
+
+  // `a*b % 8 == 0`, if that is what `zero` says.
+  void add_remainder(Dim zero) {
+    for (const Atom* atom : atoms_of(zero)) {
+      if (atom->kind != AtomKind::FloorDiv) continue;
+      const Dim remainder = mod(atom->args[0], atom->args[1]);
+      for (const Dim value : {remainder - zero, remainder + zero}) {
+        if (value.is_constant()) add(remainder == value, false);
+      }
+    }
   }
 
   void add(const Condition& condition, bool is_solved) {

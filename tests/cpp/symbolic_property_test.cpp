@@ -104,5 +104,37 @@ TEST(SymbolicProperty, ConstructorsWithFactsKeepTheValue) {
   }
 }
 
+TEST(SymbolicProperty, OverflowNeverGivesAFalseAnswer) {
+  constexpr std::array<std::int64_t, 8> kNumbers{
+      INT64_MAX, INT64_MIN, INT64_MAX - 1, INT64_MAX / 2, -INT64_MAX / 2, INT32_MAX, 3, -1};
+  for (unsigned seed = 0; seed < seed_count(200) && !HasFailure(); ++seed) {
+    Generator generator(seed);
+    std::vector<Point> points = generator.points;
+    const auto number = [&] { return Dim(kNumbers[static_cast<std::size_t>(generator.pick(kNumbers.size()))]); };
+    const auto
+        extreme =
+            [&] {
+              const Dim dim = generator.dim(generator.pick(3)).dim;
+              return std::array{dim,     dim + number(), dim * number(), floor_div(dim, number()), min(dim, number()),
+                                number()}[static_cast<std::size_t>(generator.pick(6))];
+            };
+    for (int round = 0; round < 4; ++round) {
+      const Comparison claim{extreme(), extreme(), static_cast<Relation>(generator.pick(4))};
+      const Truth truth = generator.scope.facts.decide(claim);
+      const Dim presented = generator.scope.facts.present(claim.left);
+      for (const Point& point : points) {
+        const auto holds = evaluate(claim, point);
+        if (!holds) continue;
+        ASSERT_NE(truth, *holds ? Truth::False : Truth::True) << seed << ": " << to_string(claim);
+        const auto value = evaluate(claim.left, point);
+        ASSERT_EQ(evaluate(presented, point).value_or(*value), *value) << seed << ": " << to_string(claim.left);
+      }
+      std::erase_if(points, [&](const Point& point) { return evaluate(claim, point) != true; });
+      if (points.empty()) break;
+      ASSERT_TRUE(generator.scope.facts.assume(claim)) << seed << ": " << to_string(claim);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace trueshape::sym

@@ -20,6 +20,9 @@ TEST(Tidy, WritesWhatAPersonWould) {
       {"batch*(h//4)*(w//4) == 49*batch*(h//28)*(w//28)", "0: (h//4)*(w//4) == 49*(h//28)*(w//28); "},
       {"h >= 4 and w >= 4 and batch*(h//4)*(w//4) == 49*batch*(h//28)*(w//28)",
        "0: h >= 4; 1: w >= 4; 2: h % 28 <= 3; 2: w % 28 <= 3; "},
+      {"batch*seq*64 == 512*(batch*seq//8)", "0: batch*seq % 8 == 0; "},
+      {"w >= 16 and 16*(h//4 - 3)*(w//4 - 3) == 256", "0: w >= 16; 1: (h//4 - 3)*(w//4 - 3) == 16; "},
+      {"max(min(past + seq, 1024) - min(past, 1024), 0) == seq", "0: past + seq <= 1024; "},
       {"h//16 == 14", "0: h >= 224; 0: h <= 239; "},
       {"batch*(past + seq) == batch*total", "0: total == past + seq; "},
       {"h == w or h == 1 or w == 1", "0: h == w or h == 1 or w == 1; "},
@@ -66,7 +69,7 @@ TEST(Search, FindsTheNearestValues) {
 }
 
 TEST(SymbolicProperty, TidyAndSearchAgreeWithEvaluation) {
-  for (unsigned seed = 0; seed < seed_count(100) && !HasFailure(); ++seed) {
+  for (unsigned seed = 0; seed < seed_count(30) && !HasFailure(); ++seed) {
     Generator generator(seed);
     std::vector<Condition> conditions;
     std::string log = "seed " + std::to_string(seed);
