@@ -25,6 +25,7 @@ struct Content {
     Fill,      // every element is `first`
     Ramp,      // in row-major order, element i is `first + i*second`
     Extremes,  // the least element is `first` and the greatest `second`, if there are any; either may be unknown
+    Columns,   // `elements` holds such a least and a greatest for each position of the last axis
     Triangle,  // over the last two axes, non-zero just where column - row <= `first`; where it is >= if `second` is 1
     Counted,   // `first` elements are not zero
   };

@@ -68,7 +68,10 @@ class Context {
   // Elements of inputs.
 
   // All of them, if there are at most `limit` and the input has a content that gives them. Some may be unknown.
-  std::optional<DimSpan> elements(std::size_t index, std::size_t limit = kMaxElements);
+  std::optional<DimSpan> elements(std::size_t index, std::size_t limit = kMaxElements) {
+    return elements(input(index), limit);
+  }
+  std::optional<DimSpan> elements(const Type& type, std::size_t limit = kMaxElements);
 
   // The elements of an integer input that steers a shape, if their number is known. One that is only known at run
   // time becomes a signed symbol, the same for every node that reads this input.

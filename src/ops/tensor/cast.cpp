@@ -1,0 +1,111 @@
+// Changes of the element type.
+
+#include <algorithm>
+#include <bit>
+#include <cctype>
+#include <string>
+
+#include "ops/tensor/elementwise.hpp"
+#include "ops/tensor/families.hpp"
+
+namespace trueshape::ops {
+namespace {
+
+bool is_numeric(ElementType type) { return is_integer(type) || is_floating(type) || type == ElementType::Bool; }
+
+const Content* cast_summary(Context& op, ElementType from, ElementType to) {
+  const Content* content = op.input(0).content;
+  if (content->kind == Content::Kind::Triangle || content->kind == Content::Kind::Counted) {
+    const bool keeps_zeros =
+        to == ElementType::Bool || (from == ElementType::Bool && bit_width(to) >= 8 && to != ElementType::Float8E8M0);
+    return keeps_zeros ? content : nullptr;
+  }
+  if (!is_index_type(from) || !is_index_type(to)) return nullptr;
+  if (to == ElementType::Int64 && content->kind != Content::Kind::Stored) return content;
+  const Summary summary = summary_of(op, 0);
+  const Extremes extremes = {fitted(op, summary.extremes.least, to), fitted(op, summary.extremes.greatest, to)};
+  if (!extremes.least.is_known() || !extremes.greatest.is_known()) return nullptr;
+  return summary.is_ramp() ? ramp(op, summary.first, summary.step) : between(op, extremes);
+}
+
+void cast_to(Context& op, ElementType to) {
+  const ElementType from = op.element_type(0);
+  op.set_element_type(0, to);
+  same_shape(op);
+  if (!is_numeric(from) || !is_numeric(to) || !has_content(op, 0)) return;
+  if (from == to) return op.set_content(0, op.input(0).content);
+  if (map_elements(op, [&](Dim element) { return cast_element(op, element, from, to); })) return;
+  op.set_content(0, cast_summary(op, from, to));
+}
+
+ElementType target_type(Context& op) {
+  op.attribute("to", ir::AttributeKind::Int);
+  return op.element_attribute("to");
+}
+
+void cast(Context& op) { cast_to(op, target_type(op)); }
+void cast_like(Context& op) { cast_to(op, op.element_type(1)); }
+
+void cast_by_name(Context& op) {
+  std::string name(op.text("to"));
+  std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  const std::optional<ElementType> to = element_type_named(name);
+  if (!to) op.fail(Code::InvalidAttribute, "the attribute 'to' names no element type");
+  cast_to(op, *to);
+}
+
+void bit_cast(Context& op) {
+  const ElementType to = target_type(op);
+  op.set_element_type(0, to);
+  same_shape(op);
+  const int from_bits = bit_width(op.element_type(0));
+  if (from_bits != 0 && bit_width(to) != 0 && from_bits != bit_width(to)) {
+    op.fail(Code::InvalidAttribute, "both element types must have the same number of bits", Axis::whole(0));
+  }
+}
+
+// How many words hold a row of codes: each takes `bits`, or each group of them is one number in base `radix`.
+Dim packed_length(Context& op, Dim codes, ElementType word) {
+  if (bit_width(word) == 0) return {};
+  const std::int64_t group = op.int_attribute("group_size", 1);
+  const Dim radix = op.int_attribute("radix", 2);
+  Dim values = 1;
+  for (std::int64_t digit = 0; digit < std::min<std::int64_t>(group, 64); ++digit) values = values * radix;
+  if (group < 1 || radix.value() < 2 || !values.is_constant()) {
+    op.fail(Code::InvalidAttribute, "a group of codes must have at least two values, and fit 63 bits");
+  }
+  const Dim bits = op.has("radix") ? std::bit_width((values - 1).bits()) : op.int_attribute("bits");
+  return sym::ceil_div(sym::ceil_div(codes, group) * bits, bit_width(word));
+}
+
+void pack(Context& op) {
+  const ElementType word = op.element_attribute("output_type", ElementType::UInt8);
+  op.set_element_type(0, word);
+  Dims dims(op.shape(0));
+  Dim& length = dims[op.axis(op.int_attribute("axis", -1), dims.size())];
+  length = packed_length(op, length, word);
+  op.set_output(0, dims);
+}
+
+void unpack(Context& op) {
+  Dims dims(op.shape(0));
+  const std::size_t axis = op.axis(op.int_attribute("axis", -1), dims.size());
+  const Dim count = op.integer(1);
+  op.require(count >= 0, {Code::InvalidOperand, "the count cannot be negative"}, Axis::whole(1));
+  op.require(dims[axis] == packed_length(op, count, op.element_type(0)), "the words must hold just that many codes",
+             {0, axis});
+  dims[axis] = count;
+  op.set_output(0, dims);
+}
+
+constexpr Rule kRules[] = {
+    {"Cast", 1, "tensor -> tensor", cast_by_name}, {"Cast", 6, "tensor -> tensor", cast},
+    {"CastLike", 15, "T, U -> U", cast_like},      {"BitCast", 26, "tensor -> tensor", bit_cast},
+    {"Pack", 29, "uint8 -> tensor", pack},         {"Unpack", 29, "I, int64 -> uint8", unpack},
+};
+
+}  // namespace
+
+std::span<const Rule> cast_rules() { return kRules; }
+
+}  // namespace trueshape::ops
