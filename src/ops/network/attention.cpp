@@ -2,6 +2,7 @@
 
 #include "ops/network/families.hpp"
 #include "ops/network/heads.hpp"
+#include "ops/tensor/elementwise.hpp"
 
 namespace trueshape::ops {
 namespace {
@@ -41,10 +42,7 @@ void attention(Context& op) {
   Heads value = heads(2, "kv_num_heads");
   match_grouped_heads(op, query, key, value);
 
-  if (op.has_input(4) != op.has_input(5)) op.fail(Code::InvalidOperand, "past_key and past_value go together");
-  const Dim past = op.unify(past_length(op, 4, key), past_length(op, 5, value),
-                            "there must be a past value for each past key", {4, 2}, {5, 2});
-  const Dim total = past + key.length;
+  const Dim total = past_length(op, 4, key, value) + key.length;
   require_mask(op, query, total);
   op.require_shape(6, {query.batch}, "there must be one length for each sequence of the batch");
 
@@ -78,20 +76,18 @@ void rotary_embedding(Context& op) {
   for (const std::size_t index : {1, 2}) {
     op.require_shape(index, table, "the tables must have an angle for each position and each pair that is rotated");
   }
+  if (!op.has_input(3)) return;
   op.require_shape(3, {heads.batch, heads.length}, "there must be a position for each token");
-}
-
-void gated_unit(Context& op) {
-  op.set_output_like(0, op.has_rank(0) ? 0 : 1);
-  if (op.has_rank(0)) op.require_shape(1, Dims(op.shape(0)), "the gate and the values must have one shape");
+  op.require(heads.length <= table[0], kRowForEachPosition, {1, 0}, heads.length_mark());
+  require_positions(op, 3, 1);
 }
 
 constexpr Rule kRules[] = {
     {"Attention", 23, "F, F, G, tensor?, F?, G? -> F, F?, G?, F?", attention, past_inputs({4, 5})},
     {"Attention", 24, "F, F, G, tensor?, F?, G?, int64? -> F, F?, G?, F?", attention, past_inputs({4, 5})},
-    {"GeGLU", 29, "F, F -> F", gated_unit},
+    {"GeGLU", 29, "F, F -> F", same_shapes},
     {"RotaryEmbedding", 23, "F, F, F, int64? -> F", rotary_embedding},
-    {"SwiGLU", 28, "F, F -> F", gated_unit},
+    {"SwiGLU", 28, "F, F -> F", same_shapes},
 };
 
 constexpr Rule kPreviewRules[] = {{"FlexAttention", 1, "F, F, F -> F", flex_attention}};

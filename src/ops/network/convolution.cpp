@@ -119,14 +119,16 @@ void convolve(Context& op, Operands operands, Layout layout) {
   const std::size_t rank = rank_of(op, operands.weights);
   if (rank == 0) return;
   Image image(op, 0, rank, layout);
-  Image weights(op, operands.weights, rank);
+  Image weights(op, operands.weights, rank, operands.weights_layout);
   const Dim groups = positive_attribute(op, "group", 1);
   const Dim filters = weights.batch();
-  op.require(image.channels() == weights.channels() * groups,
-             groups.is(1) ? "the input must have as many channels as the weights expect"
-                          : "the input must have as many channels as the weights expect in all groups together",
-             image.channel_mark(), weights.channel_mark());
-  equal_parts(op, filters, groups, "the filters must divide into the groups", {operands.weights, 0});
+  if (operands.checks_channels) {
+    op.require(image.channels() == weights.channels() * groups,
+               groups.is(1) ? "the input must have as many channels as the weights expect"
+                            : "the input must have as many channels as the weights expect in all groups together",
+               image.channel_mark(), weights.channel_mark());
+    equal_parts(op, filters, groups, "the filters must divide into the groups", {operands.weights, 0});
+  }
   require_count(op, operands.bias, filters, kBiasPerChannel);
 
   const Window window = window_of(op, weights);
@@ -153,7 +155,7 @@ void convolve_transposed(Context& op, Operands operands, Layout layout, std::siz
   const std::size_t rank = rank_of(op, operands.weights);
   if (rank == 0) return;
   Image image(op, 0, rank, layout);
-  Image weights(op, operands.weights, rank);
+  Image weights(op, operands.weights, rank, operands.weights_layout);
   const Dim groups = positive_attribute(op, "group", 1);
   op.require(image.channels() == weights.batch(), "the input must have as many channels as the weights expect",
              image.channel_mark(), {operands.weights, 0});

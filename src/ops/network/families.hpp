@@ -10,6 +10,8 @@
 
 namespace trueshape::ops {
 
+constexpr int kNewestOnnxOpset = 29;
+
 std::span<const Rule> attention_rules();
 std::span<const Rule> convolution_rules();
 std::span<const Rule> einsum_rules();
@@ -33,6 +35,8 @@ std::span<const Rule> training_rules();
 struct Operands {
   std::size_t weights = 1;
   std::size_t bias = 2;
+  Layout weights_layout = Layout::ChannelsFirst;
+  bool checks_channels = true;
 };
 
 void convolve(Context& op, Operands operands, Layout layout);
@@ -46,6 +50,7 @@ void pool_globally(Context& op, Layout layout);
 Dims matrix_product(Context& op, DimSpan left, DimSpan right, Axis left_inner, Axis right_inner);
 void multiply_matrices(Context& op, std::size_t right_input);
 void gemm(Context& op, Operands operands);
+void require_square(Context& op);
 
 void normalize_batch(Context& op, Layout layout);
 void normalize_instances(Context& op, Layout layout);
@@ -68,7 +73,9 @@ Recurrence recur(Context& op, int gates, Dim hidden);
 void quantize(Context& op);
 void dequantize(Context& op);
 
-void grid_sample(Context& op);
-void causal_convolution(Context& op);
+void grid_sample(Context& op, Layout layout);
+
+// How many regions inputs 1 and 2 give the corners and the batch indices of.
+Dim region_count(Context& op);
 
 }  // namespace trueshape::ops

@@ -1,6 +1,7 @@
 #include "ops/network/heads.hpp"
 
 #include "ops/network/checks.hpp"
+#include "ops/tensor/summary.hpp"
 
 namespace trueshape::ops {
 
@@ -31,11 +32,24 @@ void require_grouped(Context& op, Dim query_heads, Dim key_heads) {
   equal_parts(op, query_heads, key_heads, "the heads of the queries must divide among those of the keys");
 }
 
-Dim past_length(Context& op, std::size_t input, const Heads& heads) {
-  if (!op.has_input(input)) return 0;
-  op.require_shape(input, {heads.batch, heads.count, Dim(), heads.size},
-                   "a cache must have the batch and the heads of what is added to it");
-  return op.dim(input, 2);
+Dim past_length(Context& op, std::size_t first, const Heads& key, const Heads& value) {
+  const std::size_t second = first + 1;
+  if (op.has_input(first) != op.has_input(second)) {
+    op.fail(Code::InvalidOperand, "the caches of keys and values must be given together");
+  }
+  if (!op.has_input(first)) return 0;
+  constexpr Reason kSameHeads = "a cache must have the batch and the heads of what is added to it";
+  op.require_shape(first, {key.batch, key.count, Dim(), key.size}, kSameHeads);
+  op.require_shape(second, {value.batch, value.count, Dim(), value.size}, kSameHeads);
+  return op.unify(op.dim(first, 2), op.dim(second, 2), "there must be a past value for each past key", {first, 2},
+                  {second, 2});
+}
+
+void require_positions(Context& op, std::size_t positions, std::size_t table) {
+  const Dim greatest = summary_of(op, positions).extremes.greatest;
+  if (!greatest.is_known()) return;
+  op.require(greatest < op.dim(table, 0) || op.count(positions) == 0, kRowForEachPosition, {table, 0},
+             Axis::whole(positions));
 }
 
 }  // namespace trueshape::ops

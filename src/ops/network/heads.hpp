@@ -41,7 +41,12 @@ void match_heads(Context& op, Heads& query, Heads& key, Heads& value);
 // Each head of the keys serves the same number of heads of the queries.
 void require_grouped(Context& op, Dim query_heads, Dim key_heads);
 
-// The length of a cache of the shape [batch, count, length, size] for `heads`; 0 if it is omitted.
-Dim past_length(Context& op, std::size_t input, const Heads& heads);
+// The length of the caches of keys and values, which are the inputs from `first`; 0 if they are omitted.
+Dim past_length(Context& op, std::size_t first, const Heads& key, const Heads& value);
+
+constexpr Reason kRowForEachPosition = {Code::IndexOutOfRange, "the table must have a row for each position"};
+
+// For when the input `positions` follows from sizes, and selects rows of the input `table`.
+void require_positions(Context& op, std::size_t positions, std::size_t table);
 
 }  // namespace trueshape::ops

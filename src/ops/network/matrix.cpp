@@ -28,8 +28,7 @@ void grouped_mat_mul(Context& op) {
 }
 
 void det(Context& op) {
-  op.require_rank(0, 2);
-  op.require(op.dim(0, -2) == op.dim(0, -1), "the matrices must be square", {0, -2}, {0, -1});
+  require_square(op);
   op.set_output(0, op.shape(0).first(op.rank(0) - 2));
 }
 
@@ -82,6 +81,11 @@ void gemm(Context& op, Operands operands) {
   const Dims dims = {left[1 - left_inner], right[1 - right_inner]};
   op.require_broadcasts_to(operands.bias, dims);
   op.set_output(0, dims);
+}
+
+void require_square(Context& op) {
+  op.require_rank(0, 2);
+  op.require(op.dim(0, -2) == op.dim(0, -1), "the matrices must be square", {0, -2}, {0, -1});
 }
 
 std::span<const Rule> matrix_rules() { return kRules; }

@@ -9,7 +9,7 @@ void add_network_rules(Registry& registry) {
         quantization_rules, recurrent_rules, resize_rules, sampling_rules, signal_rules, state_rules, text_rules}) {
     registry.add(kOnnx, family());
   }
-  registry.set_newest_opset(kOnnx, 29);
+  registry.set_newest_opset(kOnnx, kNewestOnnxOpset);
 
   registry.add(kMl, ml_feature_rules());
   registry.add(kMl, ml_predictor_rules());

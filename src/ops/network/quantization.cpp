@@ -90,11 +90,6 @@ void dequantize_packed(Context& op) {
   op.set_output(0, dims);
 }
 
-// An `output_dtype` of 0 means that none is given.
-ElementType output_type(Context& op, ElementType fallback) {
-  return op.flag("output_dtype") ? op.element_attribute("output_dtype") : fallback;
-}
-
 constexpr Rule kRules[] = {
     {"DequantizeLinear", 10, "T, F, T? -> tensor", dequantize},
     {"DequantizePacked", 29, "uint8 -> tensor", dequantize_packed},
@@ -107,12 +102,13 @@ constexpr Rule kRules[] = {
 }  // namespace
 
 void quantize(Context& op) {
-  op.set_element_type(0, op.has_input(2) ? op.element_type(2) : output_type(op, ElementType::UInt8));
+  op.set_element_type(0,
+                      op.has_input(2) ? op.element_type(2) : op.element_attribute("output_dtype", ElementType::UInt8));
   require_scales(op);
 }
 
 void dequantize(Context& op) {
-  op.set_element_type(0, output_type(op, op.element_type(1)));
+  op.set_element_type(0, op.element_attribute("output_dtype", op.element_type(1)));
   require_scales(op);
 }
 

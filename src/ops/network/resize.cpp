@@ -6,16 +6,15 @@
 
 #include "ops/network/families.hpp"
 #include "ops/reals.hpp"
+#include "ops/tensor/axes.hpp"
 
 namespace trueshape::ops {
 namespace {
 
-using Axes = SmallVector<std::size_t>;
-
 // The input's shape, and the axes that change.
 struct Target {
   Dims dims;
-  Axes axes;
+  Positions axes;
 };
 
 // `listed` is the number of scales or sizes, which tells the rank where they are for all axes.
@@ -29,15 +28,8 @@ std::optional<Target> target_of(Context& op, Dim listed) {
   } else {
     return std::nullopt;
   }
-  if (!has_axes) {
-    for (std::size_t axis = 0; axis < target.dims.size(); ++axis) target.axes.push_back(axis);
-    return target;
-  }
-  for (const std::int64_t stated : op.ints("axes")) {
-    const std::size_t axis = op.axis(stated, target.dims.size());
-    if (std::ranges::count(target.axes, axis) > 0) op.fail(Code::InvalidAttribute, "axes names an axis twice");
-    target.axes.push_back(axis);
-  }
+  const std::size_t rank = target.dims.size();
+  target.axes = has_axes ? distinct_positions(op, op.ints("axes"), rank) : first_positions(rank);
   return target;
 }
 
@@ -96,7 +88,7 @@ void keep_aspect_ratio(Context& op, Target target, DimSpan sizes, bool shrinks) 
   if (op.has("axes") && std::ranges::any_of(op.ints("axes"), [](std::int64_t axis) { return axis < 0; })) {
     op.warn(Code::RuntimesDiffer,
             "ONNX Runtime does not keep the aspect ratio as the spec does if an axis is negative");
-    return op.set_output(0, Dims(target.dims.size(), Dim()));
+    return set_rank(op, target.dims.size());
   }
   std::optional<float> scale;
   for (std::size_t at = 0; at < sizes.size(); ++at) {

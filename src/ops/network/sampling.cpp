@@ -7,9 +7,7 @@ namespace {
 
 void roi_align(Context& op) {
   const Dim channels = op.dims<4>(0)[1];
-  op.require_shape(1, {Dim(), 4}, "a region is 4 coordinates");
-  op.require_rank(2, 1, 1);
-  const Dim regions = op.unify(op.dim(1, 0), op.dim(2, 0), "each region must have a batch index", {1, 0}, {2, 0});
+  const Dim regions = region_count(op);
   op.set_output(
       0, {regions, channels, positive_attribute(op, "output_height", 1), positive_attribute(op, "output_width", 1)});
 }
@@ -42,20 +40,28 @@ void affine_grid(Context& op) {
   op.set_output(0, dims);
 }
 
+void sample_on_grid(Context& op) { grid_sample(op, Layout::ChannelsFirst); }
+
 constexpr Rule kRules[] = {
     {"AffineGrid", 20, "F, int64 -> F", affine_grid},
-    {"GridSample", 16, "T, F -> T", grid_sample},
+    {"GridSample", 16, "T, F -> T", sample_on_grid},
     {"MaxRoiPool", 1, "F, F -> F", max_roi_pool},
     {"RoiAlign", 10, "F, F, int64 -> F", roi_align},
 };
 
 }  // namespace
 
-void grid_sample(Context& op) {
+Dim region_count(Context& op) {
+  op.require_shape(1, {Dim(), 4}, "a region is 4 coordinates");
+  op.require_rank(2, 1, 1);
+  return op.unify(op.dim(1, 0), op.dim(2, 0), "each region must have a batch index", {1, 0}, {2, 0});
+}
+
+void grid_sample(Context& op, Layout layout) {
   op.require_rank(0, 3);
   op.require_rank(1, 3);
   const std::size_t rank = op.rank(op.has_rank(0) ? 0 : 1);
-  Image image(op, 0, rank);
+  Image image(op, 0, rank, layout);
   Image grid(op, 1, rank, Layout::ChannelsLast);
   op.require(grid.channels() == image.spatial_rank(),
              "a point of the grid must have a coordinate for each spatial axis", grid.channel_mark());

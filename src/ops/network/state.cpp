@@ -33,14 +33,6 @@ void linear_attention(Context& op) {
   op.set_output(2, {query.batch, length, value.count, key.size, value.size});
 }
 
-constexpr Rule kRules[] = {
-    {"CausalConvWithState", 27, "F, F, F?, F? -> F, F", causal_convolution},
-    {"LinearAttention", 27, "F, F, F, G?, F?, F? -> F, tensor", linear_attention},
-    {"LinearAttention", 29, "F, F, F, G?, F?, F? -> F, tensor, tensor?", linear_attention},
-};
-
-}  // namespace
-
 void causal_convolution(Context& op) {
   const auto [batch, channels, length] = op.dims<3>(0);
   op.require_shape(1, {channels, 1, Dim()}, "there must be one kernel for each channel");
@@ -52,6 +44,14 @@ void causal_convolution(Context& op) {
   op.set_output(0, {batch, channels, length});
   op.set_output(1, state);
 }
+
+constexpr Rule kRules[] = {
+    {"CausalConvWithState", 27, "F, F, F?, F? -> F, F", causal_convolution},
+    {"LinearAttention", 27, "F, F, F, G?, F?, F? -> F, tensor", linear_attention},
+    {"LinearAttention", 29, "F, F, F, G?, F?, F? -> F, tensor, tensor?", linear_attention},
+};
+
+}  // namespace
 
 std::span<const Rule> state_rules() { return kRules; }
 

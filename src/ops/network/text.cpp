@@ -3,11 +3,10 @@
 #include <algorithm>
 
 #include "ops/network/families.hpp"
+#include "ops/tensor/elementwise.hpp"
 
 namespace trueshape::ops {
 namespace {
-
-void string_concat(Context& op) { op.set_output(0, op.broadcast(op.shape(0), op.shape(1), 0, 1)); }
 
 // Where every word is a stop word, one empty string is left.
 void string_normalizer(Context& op) {
@@ -45,7 +44,7 @@ void image_decoder(Context& op) {
 constexpr Rule kRules[] = {
     {"ImageDecoder", 20, "uint8 -> uint8", image_decoder},
     {"RegexFullMatch", 20, "string -> bool", same_shape},
-    {"StringConcat", 20, "string, string -> string", string_concat},
+    {"StringConcat", 20, "string, string -> string", broadcast_inputs},
     {"StringNormalizer", 10, "string -> string", string_normalizer},
     {"StringSplit", 20, "string -> string, int64", string_split},
     {"TfIdfVectorizer", 9, "T -> float", tf_idf_vectorizer},

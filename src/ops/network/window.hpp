@@ -29,6 +29,13 @@ class Image {
   Dim& channels() { return dims_[channel_axis_]; }
   Dim& size(std::size_t axis) { return dims_[first_spatial_axis_ + axis]; }
 
+  Dims in_layout(Layout layout) const {
+    Dims dims = dims_;
+    dims.erase_at(channel_axis_);
+    dims.insert_at(layout == Layout::ChannelsFirst ? 1 : dims.size(), dims_[channel_axis_]);
+    return dims;
+  }
+
   Axis channel_mark() const { return {input_, channel_axis_}; }
   Axis mark(std::size_t axis) const { return {input_, first_spatial_axis_ + axis}; }
 

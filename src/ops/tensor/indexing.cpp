@@ -171,11 +171,11 @@ constexpr Rule kRules[] = {
 
 }  // namespace
 
-bool set_gathered(Context& op, std::int64_t axis) {
+bool set_gathered(Context& op, std::int64_t axis, bool checks_range) {
   if (!op.has_rank(0) || !op.has_rank(1)) return false;
   const DimSpan data = op.shape(0);
   const std::size_t position = op.axis(axis, data.size());
-  if (op.input(1).content != nullptr) require_in_range(op, summary_of(op, 1).extremes, position);
+  if (checks_range && op.input(1).content != nullptr) require_in_range(op, summary_of(op, 1).extremes, position);
   if (data.size() == 1) {
     op.set_output_like(0, 1);
     return true;
