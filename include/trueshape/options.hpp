@@ -16,7 +16,7 @@ enum class Policy : std::uint8_t {
   Override,    ///< Ignore them, even for an operator that has no rule.
 };
 
-/// The size of an input along one axis: as the model has it, a number, or a name.
+/// The size of an input along one axis: free (under the model's name for it, or else a new one), a number, or a name.
 using Size = std::variant<std::monostate, std::int64_t, std::string>;
 
 /// Replaces every input dim of one name.

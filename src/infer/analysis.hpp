@@ -3,6 +3,7 @@
 // All that inference found out about one model.
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -28,10 +29,12 @@ struct Origin {
     Trip,      // the number of a trip of the loop `node`
   };
 
-  Cause cause = Cause::Lost;
+  Cause cause = Cause::Input;
   ir::NodeId node;
   ir::ValueId value;
   int axis = 0;
+  bool is_derived = false;  // a size that is computed from the element, not the element itself
+  Dim highest;              // of a size from the data
 };
 
 // One name among the dims of the model's inputs.
@@ -67,7 +70,6 @@ struct Analysis {
   Scope main;
 
   // A value in a body or a function has what holds on every visit, with no content; with no visit, no kind.
-  // Print a dim through `main.facts.present`. It may be unknown, or mention a symbol that varies.
   Store<ir::Value, Type> types;
   Store<sym::Symbol, Origin> origins;  // internal symbols have a default one, or lie past the end
   std::vector<InputDim> input_dims;
@@ -77,12 +79,21 @@ struct Analysis {
   std::vector<Diagnostic> diagnostics;      // in the order in which the nodes run; none yet about declarations
   Store<ir::Graph, std::vector<ir::NodeId>> orders;  // for each graph whose nodes are not sorted
 
+  std::vector<bool> was_visited;  // by graph, for bodies and functions; a branch that is never taken is not
+  std::map<std::string_view, std::size_t> input_dims_by_name;  // by either of their names
+  std::map<std::string_view, Dim> declared_names;              // the symbols of the declarations that were used
+  std::map<std::uint64_t, Dim> aliases;  // by Dim::bits: a name for each size that is computed from run-time elements
+  bool inputs_were_resized = false;      // so that the sizes in the model's declarations no longer apply
+
   const std::vector<ir::NodeId>& nodes_in_order(ir::GraphId graph) const {
-    return orders[graph].empty() ? model.graphs[graph].nodes : orders[graph];
+    return orders.size() == 0 || orders[graph].empty() ? model.graphs[graph].nodes : orders[graph];
   }
 
+  // A dim as annotations and reports state it: in its simplest form, and unknown if it varies between trips.
+  Dim stated(Dim dim) const;
+
   Dim add_symbol(sym::SymbolKind kind, const Origin& origin, std::string_view name = {});
-  const InputDim* find_input_dim(std::string_view name) const;  // by either of its names
+  const InputDim* find_input_dim(std::string_view name) const;
   bool has_errors() const;
 };
 

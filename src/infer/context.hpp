@@ -31,10 +31,12 @@ class Context {
   TypeStore& store() const { return analysis_.store; }
   Engine& engine() const { return engine_; }
 
-  // Inputs. One that is omitted has a type of no kind.
+  // Inputs. One that is omitted has no element type, shape or content.
 
-  std::size_t input_count() const { return inputs_.size(); }
-  bool has_input(std::size_t index) const { return index < inputs_.size() && inputs_[index]; }
+  std::size_t input_count() const { return operands_.size(); }
+  bool has_input(std::size_t index) const {
+    return index < operands_.size() && operands_[index].kind != TypeKind::Omitted;
+  }
   const Type& input(std::size_t index) const { return index < operands_.size() ? operands_[index] : kNoType; }
   ElementType element_type(std::size_t index) const { return input(index).element; }
   bool has_rank(std::size_t index) const { return input(index).shape != nullptr; }
@@ -184,6 +186,8 @@ class Context {
   }
 
   void apply_signature();
+  void bind_variable(std::size_t index, ElementType& bound);
+  std::optional<DimSpan> decode(const Content& stored, ElementType element, std::size_t count);
   Diagnostic diagnostic(Code code, std::string message, Axis one, Axis other) const;
   [[noreturn]] void fail(Diagnostic fault);
   [[noreturn]] void fail_on_axis(std::int64_t axis, std::size_t rank);

@@ -26,6 +26,7 @@ struct Shape {
   DimSpan dims;
   std::uint32_t index = 0;  // counts the distinct shapes
   bool has_formula = false;
+  bool has_unknown = false;
   mutable std::uint32_t epoch = 0;  // of the facts by which `simplified` holds
   mutable const Shape* simplified = nullptr;
 };
@@ -47,6 +48,11 @@ struct Container {
   Type item;                    // holds for every item
   Dim length;                   // of an optional, 0 or 1
   std::span<const Type> items;  // each one, where they are known and few; else none
+
+  // Where the items are a tensor of size `total` along `axis`, cut into pieces of `piece` and one with the rest.
+  Dim piece;
+  Dim total;
+  std::size_t axis = 0;
 };
 
 Dim product(DimSpan dims);

@@ -11,7 +11,8 @@
 
 namespace trueshape::ir {
 
-enum class TypeKind : std::uint8_t { Unknown, Tensor, SparseTensor, Sequence, Optional, Map, Opaque };
+// No file declares Omitted: it is the kind of a function's input that the call leaves out.
+enum class TypeKind : std::uint8_t { Unknown, Tensor, SparseTensor, Sequence, Optional, Map, Opaque, Omitted };
 
 struct DeclaredDim {
   std::int64_t value = -1;  // negative where no number is given

@@ -169,6 +169,11 @@ struct Model {
   }
 };
 
+inline bool is_in_function(const Model& model, GraphId graph) {
+  while (model.graphs[graph].parent) graph = model.graphs[graph].parent;
+  return graph != model.main;
+}
+
 // Of two attributes with one name, the last counts.
 inline const Attribute* find_attribute(std::span<const Attribute> attributes, std::string_view name) {
   for (std::size_t index = attributes.size(); index-- > 0;) {

@@ -1,0 +1,26 @@
+#pragma once
+
+// The command line, as it was typed.
+
+#include <string>
+#include <vector>
+
+#include "trueshape/options.hpp"
+
+namespace trueshape::cli {
+
+struct Arguments {
+  std::string model;
+  std::string output;
+  std::vector<std::string> dims;
+  std::vector<std::string> input_shapes;
+  std::string input_shapes_json;
+  std::vector<std::string> values;
+  std::vector<std::string> assumptions;
+  Policy policy = Policy::Permissive;
+  bool freeze_defaults = false;
+  bool json = false;
+  bool verbose = false;
+};
+
+}  // namespace trueshape::cli

@@ -1,0 +1,33 @@
+#pragma once
+
+// What the commands that take a model share.
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "cli/arguments.hpp"
+#include "infer/analysis.hpp"
+#include "wire/writer.hpp"
+
+namespace trueshape::cli {
+
+// The model that the command line names, and its options.
+struct Job {
+  explicit Job(const Arguments& arguments);
+
+  std::unique_ptr<infer::Analysis> analyze() const;
+
+  ir::Model model;
+  Options options;
+  const infer::Registry* rules;
+};
+
+// Results go to standard output, and everything else to standard error.
+void print_result(std::string_view text);
+void print_message(std::string_view text);
+
+// With a progress bar on a terminal, when it takes long.
+void save(const ir::Model& model, const wire::Rope& rope, const std::string& path);
+
+}  // namespace trueshape::cli

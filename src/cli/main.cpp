@@ -1,0 +1,108 @@
+// Reads the command line, and runs the command.
+
+#include <CLI/CLI.hpp>
+#include <exception>
+#include <map>
+#include <new>
+
+#include "cli/commands.hpp"
+#include "cli/job.hpp"
+#include "support/text.hpp"
+
+namespace trueshape::cli {
+namespace {
+
+using Command = int (*)(const Arguments&);
+
+class Program {
+ public:
+  Program() {
+    app_.set_version_flag("--version", "trueshape " TRUESHAPE_VERSION);
+    app_.require_subcommand(1);
+    add_infer();
+    add_json(add_command("operators", "List the operators that have a rule, with the first opset of each rule",
+                         "operators --json", run_operators));
+  }
+
+  int run(int count, char** words) {
+    try {
+      app_.parse(count, words);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? kDone : kWrongUsage;
+    }
+    return chosen_(arguments_);
+  }
+
+ private:
+  CLI::App& add_command(const std::string& name, const std::string& purpose, const std::string& example,
+                        Command command) {
+    return *app_.add_subcommand(name, purpose)->footer("Example:\n  trueshape " + example)->callback([this, command] {
+      chosen_ = command;
+    });
+  }
+
+  void add_json(CLI::App& command) { command.add_flag("--json", arguments_.json, "Print the result as JSON"); }
+
+  static void add_repeatable(CLI::App& command, const std::string& name, std::vector<std::string>& values,
+                             const std::string& form, const std::string& help) {
+    // CLI11 would split a value in brackets at its commas.
+    command
+        .add_option_function<std::string>(
+            name, [&values](const std::string& value) { values.push_back(value); }, help)
+        ->trigger_on_parse()
+        ->type_name(form);
+  }
+
+  void add_model_options(CLI::App& command) {
+    command.add_option("model", arguments_.model, "The ONNX file")->required()->type_name("");
+    add_repeatable(command, "--dim", arguments_.dims, "NAME=N", "Give an input dim a size, or another name");
+    add_repeatable(command, "-i,--input-shapes", arguments_.input_shapes, "SPEC",
+                   "Give inputs their shapes, such as 'a:[1,3];b:[batch,8]'");
+    command.add_option("--input-shapes-json", arguments_.input_shapes_json, "The same, from a JSON object of lists")
+        ->type_name("FILE");
+    add_repeatable(command, "--assume", arguments_.assumptions, "CONDITION",
+                   "Take something for granted of the input dims, such as 'batch >= 0'");
+    add_repeatable(command, "--value", arguments_.values, "INPUT=VALUE",
+                   "Give an input a constant value, such as shape=1,-1");
+    command.add_flag("--freeze-defaults", arguments_.freeze_defaults,
+                     "Take initializers that are also inputs as constants");
+    add_json(command);
+    command.add_flag("-v,--verbose", arguments_.verbose, "Print everything");
+  }
+
+  void add_infer() {
+    CLI::App& command = add_command("infer", "Print the shape of every tensor, or write them into the model",
+                                    "infer model.onnx --dim batch=1 -o annotated.onnx", run_infer);
+    add_model_options(command);
+    command.add_option("-o,--output", arguments_.output, "Write the annotated model")->type_name("FILE");
+    static const std::map<std::string, Policy> policies = {{"permissive", Policy::Permissive},
+                                                           {"refine", Policy::Refine},
+                                                           {"strict", Policy::Strict},
+                                                           {"override", Policy::Override}};
+    command
+        .add_option_function<std::string>(
+            "--policy", [this](const std::string& name) { arguments_.policy = policies.at(name); },
+            "What to do with the shapes that the model declares; the default is permissive")
+        ->check(CLI::IsMember(policies))
+        ->type_name("POLICY");
+  }
+
+  CLI::App app_{"Infer, check and fix the tensor shapes of ONNX models.", "trueshape"};
+  Arguments arguments_;
+  Command chosen_ = nullptr;
+};
+
+}  // namespace
+}  // namespace trueshape::cli
+
+int main(int count, char** words) {
+  namespace cli = trueshape::cli;
+  try {
+    return cli::Program().run(count, words);
+  } catch (const std::bad_alloc&) {
+    cli::print_message("error: out of memory\n");
+  } catch (const std::exception& error) {
+    cli::print_message("error: " + trueshape::printable(error.what()) + "\n");
+  }
+  return cli::kWrongUsage;
+}

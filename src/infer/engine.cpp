@@ -1,0 +1,265 @@
+#include "infer/engine.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <climits>
+#include <utility>
+
+#include "infer/context.hpp"
+#include "infer/declarations.hpp"
+
+namespace trueshape::infer {
+namespace {
+
+// Functions and loops can make a small file stand for a huge graph. Past these, what is left stays unknown.
+constexpr std::int64_t kFreeVisits = 500'000;
+constexpr std::int64_t kVisitsPerNode = 50;
+constexpr std::size_t kMaxDepth = 128;
+
+const ir::Opset* find_import(const std::vector<ir::Opset>& imports, std::string_view domain) {
+  const auto found =
+      std::find_if(imports.begin(), imports.end(), [&](const ir::Opset& opset) { return opset.domain == domain; });
+  return found != imports.end() ? &*found : nullptr;
+}
+
+template <class Visit>
+void for_each_value(const ir::Model& model, const ir::Graph& graph, const Visit& visit) {
+  for (const ir::Declaration& input : graph.inputs) {
+    if (input.value) visit(input.value);
+  }
+  for (const ir::ValueId initializer : graph.initializers) visit(initializer);
+  for (const ir::NodeId node : graph.nodes) {
+    for (const ir::ValueId output : model.outputs(model.nodes[node])) {
+      if (output) visit(output);
+    }
+  }
+}
+
+}  // namespace
+
+Engine::Engine(Analysis& analysis)
+    : analysis_(analysis),
+      model_(analysis.model),
+      scope_(&analysis.main),
+      imports_(&model_.opsets),
+      meanings_(model_.operators.size()),
+      visits_left_(kFreeVisits + kVisitsPerNode * model_.nodes.size()) {}
+
+const Meaning& Engine::look_up(ir::OperatorId op) {
+  const auto [domain, name, overload] = model_.operators[op];
+  const ir::Opset* import = find_import(*imports_, domain);
+  if (import == nullptr) import = find_import(model_.opsets, domain);
+  // ONNX Runtime takes the newest version of a domain that is not imported.
+  const int opset =
+      import != nullptr ? static_cast<int>(std::clamp<std::int64_t>(import->version, 0, INT_MAX)) : INT_MAX;
+
+  Meaning& meaning = meanings_[op];
+  if (meaning.imports == nullptr || meaning.opset != opset) {
+    meaning.opset = opset;
+    meaning.rule = overload.empty() ? analysis_.registry.find(domain, name, opset) : nullptr;
+  }
+  if (meaning.imports == nullptr) {
+    for (const ir::Function& function : model_.functions) {
+      if (function.op.name == name && function.op.domain == domain && function.op.overload == overload) {
+        meaning.function = &function;
+      }
+    }
+  }
+  meaning.imports = imports_;
+  return meaning;
+}
+
+void Engine::run_main() {
+  if (model_.graphs.size() > 1) {
+    stated_.resize(model_.values.size());
+    analysis_.was_visited.resize(model_.graphs.size());
+    is_running_.resize(model_.graphs.size());
+  }
+  for (const ir::Declaration& input : model_.graphs[model_.main].inputs) {
+    if (!input.value) continue;
+    Type& type = analysis_.types[input.value];
+    type = with_symbols(type, {Origin::Cause::Data, {}, input.value}, *scope_);
+  }
+  run_graph(model_.main);
+  if (model_.graphs.size() > 1) publish_bodies();
+}
+
+void Engine::run_graph(ir::GraphId graph) {
+  for (const ir::ValueId value : model_.graphs[graph].initializers) {
+    if (analysis_.types[value].kind != TypeKind::Unknown) continue;  // an input that overrides it
+    analysis_.types[value] = analysis_.store.stored(model_, model_.values[value].initializer);
+  }
+  const bool refines = analysis_.policy == Policy::Refine;
+  for (const ir::NodeId node : analysis_.nodes_in_order(graph)) {
+    run_node(node);
+    if (refines) refine_by_declarations(*this, node);
+  }
+}
+
+void Engine::run_node(ir::NodeId id) {
+  const Meaning& meaning = meaning_of(model_.nodes[id].op);
+  if (meaning.rule != nullptr) [[likely]] {
+    try {
+      Context(*this, id, *meaning.rule, meaning.opset).run();
+    } catch (const Stop&) {  // NOLINT(bugprone-empty-catch): the outputs keep what the rule gave them
+    }
+  } else if (meaning.function != nullptr) {
+    call(id, *meaning.function);
+  } else {
+    run_unknown(id);
+  }
+}
+
+void Engine::run_unknown(ir::NodeId id) {
+  const ir::OperatorId op = model_.nodes[id].op;
+  if (!scope_->is_trial && !std::exchange(meanings_[op].was_reported, true)) {
+    const ir::Operator& name = model_.operators[op];
+    report({.severity = Severity::Warning,
+            .code = Code::UnknownOperator,
+            .node = id,
+            .message = fmt::format("there is no rule for the operator {}{}{}", name.domain,
+                                   name.domain.empty() ? "" : "::", name.name)});
+  }
+  if (analysis_.policy != Policy::Override) trust_declarations(*this, id);
+}
+
+Scope Engine::open_scope() {
+  return {.facts = scope_->facts,
+          .serial = ++scope_count_,
+          .repeats = scope_->repeats,
+          .is_certain = scope_->is_certain,
+          .is_trial = scope_->is_trial};
+}
+
+SmallVector<ir::ValueId> Engine::parameters_of(ir::GraphId body) const {
+  SmallVector<ir::ValueId> parameters;
+  for (const ir::Declaration& input : model_.graphs[body].inputs) {
+    if (!input.value || !model_.values[input.value].initializer) parameters.push_back(input.value);
+  }
+  return parameters;
+}
+
+bool Engine::may_visit(ir::NodeId node, ir::GraphId body) {
+  visits_left_ -= static_cast<std::int64_t>(model_.graphs[body].nodes.size()) + 1;
+  if (visits_left_ >= 0 && calls_.size() < kMaxDepth) return true;
+  if (!std::exchange(hit_limit_, true)) {
+    analysis_.diagnostics.push_back(
+        {.severity = Severity::Warning,
+         .code = Code::LimitReached,
+         .node = node,
+         .message = "functions and loops nest too deeply or repeat too often, so their results stay unknown"});
+  }
+  return false;
+}
+
+Types Engine::run_body(ir::NodeId node, ir::GraphId body, std::span<const Type> inputs, Scope& scope) {
+  const ir::Graph& graph = model_.graphs[body];
+  Types results(graph.outputs.size(), Type());
+  // A body that a caller handed to a function would read that caller's attributes and opsets.
+  const bool is_handed_in = graph.owner && graph.owner != node;
+  if (is_handed_in || is_running_[body.index] || !may_visit(node, body)) return results;
+
+  Scope* outer = std::exchange(scope_, &scope);
+  calls_.push_back(node);
+  is_running_[body.index] = true;
+  for_each_value(model_, graph, [&](ir::ValueId value) { analysis_.types[value] = {}; });
+  const SmallVector<ir::ValueId> parameters = parameters_of(body);
+  for (std::size_t index = 0; index < std::min(parameters.size(), inputs.size()); ++index) {
+    const ir::ValueId value = parameters[index];
+    if (value) analysis_.types[value] = with_symbols(inputs[index], {Origin::Cause::Lost, node, value}, scope);
+  }
+  run_graph(body);
+  for (std::size_t index = 0; index < results.size(); ++index) {
+    if (const ir::ValueId value = graph.outputs[index].value) results[index] = analysis_.types[value];
+  }
+  if (!scope.is_trial) record_visit(body);
+  is_running_[body.index] = false;
+  calls_.pop_back();
+  scope_ = outer;
+  return results;
+}
+
+void Engine::record_visit(ir::GraphId graph) {
+  const bool is_first = !analysis_.was_visited[graph.index];
+  analysis_.was_visited[graph.index] = true;
+  const auto present = [&](Dim dim) { return scope_->facts.present(dim); };
+  for_each_value(model_, model_.graphs[graph], [&](ir::ValueId value) {
+    Type type = analysis_.types[value];
+    type.content = nullptr;
+    if (scope_ != &analysis_.main) type = analysis_.store.map_dims(type, present);
+    stated_[value] = is_first ? type : analysis_.store.join(stated_[value], type);
+  });
+}
+
+void Engine::publish_bodies() {
+  for (ir::ValueId value{0}; value.index < model_.values.size(); ++value.index) {
+    if (model_.values[value].graph == model_.main) continue;
+    // A visit that was skipped might have had other types.
+    analysis_.types[value] = hit_limit_ ? Type() : stated_[value];
+  }
+}
+
+Dim Engine::add_symbol(const Origin& origin, const Scope& scope) {
+  return analysis_.add_symbol(scope.repeats ? sym::SymbolKind::Varying : sym::SymbolKind::Fresh, origin);
+}
+
+Type Engine::with_symbols(const Type& type, const Origin& origin, const Scope& scope) {
+  Type result = type;
+  if (type.shape != nullptr && type.shape->has_unknown) {
+    Dims dims(type.shape->dims);
+    for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+      if (dims[axis].is_known()) continue;
+      dims[axis] = add_symbol({origin.cause, origin.node, origin.value, static_cast<int>(axis)}, scope);
+    }
+    result.shape = analysis_.store.shape(dims);
+  }
+  if (type.kind == TypeKind::Sequence && type.container != nullptr && !type.container->length.is_known()) {
+    result = analysis_.store.container(type.kind, type.container->item, add_symbol(origin, scope));
+  }
+  return result;
+}
+
+bool Engine::impose(const Requirement& requirement) {
+  sym::Facts& facts = scope_->facts;
+  const sym::Truth truth = facts.decide(requirement.condition);
+  if (truth != sym::Truth::Unknown) return truth == sym::Truth::True;
+  for (const sym::Comparison& alternative : requirement.condition.alternatives()) {
+    if (!alternative.left.is_known() || !alternative.right.is_known()) return true;
+  }
+  Requirement learnt = requirement;
+  learnt.condition = facts.narrowed(requirement.condition);
+  if (!facts.assume(learnt.condition)) return false;
+  learnt.reason.text = analysis_.store.arena().copy(requirement.reason.text);
+  scope_->requirements.push_back(learnt);
+  return true;
+}
+
+void Engine::report(Diagnostic diagnostic) {
+  const bool is_fault = diagnostic.severity == Severity::Error;
+  if (is_fault) scope_->has_failed = true;
+  if (scope_->is_trial) return;
+  if (is_fault && !scope_->is_certain && !prevents_loading(diagnostic.code)) {
+    diagnostic.severity = Severity::Warning;
+    diagnostic.may_not_run = true;
+  }
+  // A node in a function fails for every call, but has one cause.
+  const std::size_t key = std::size_t{2} * diagnostic.node.index + (diagnostic.severity == Severity::Error ? 1 : 0);
+  was_diagnosed_.resize(std::size_t{2} * model_.nodes.size());
+  if (was_diagnosed_[key] && !calls_.empty()) return;
+  was_diagnosed_[key] = true;
+  diagnostic.calls.insert(diagnostic.calls.begin(), calls_.begin(), calls_.end());
+  analysis_.diagnostics.push_back(std::move(diagnostic));
+}
+
+void Engine::confirm_fault(std::size_t first) {
+  scope_->has_failed = true;
+  if (!scope_->is_certain) return;
+  for (Diagnostic& diagnostic : std::span(analysis_.diagnostics).subspan(first)) {
+    if (!std::exchange(diagnostic.may_not_run, false)) continue;
+    diagnostic.severity = Severity::Error;
+    return;
+  }
+}
+
+}  // namespace trueshape::infer

@@ -1,0 +1,138 @@
+#include "infer/type_store.hpp"
+
+#include <algorithm>
+
+namespace trueshape::infer {
+namespace {
+
+constexpr std::size_t kFirstSlots = 64;
+
+std::uint64_t hash_of(DimSpan dims) {
+  std::uint64_t hash = dims.size();
+  for (const Dim dim : dims) hash = (hash ^ dim.bits() ^ (hash >> 29)) * 0x9E3779B97F4A7C15U;
+  return hash ^ (hash >> 32);
+}
+
+bool same_bits(DimSpan one, DimSpan other) {
+  return std::equal(one.begin(), one.end(), other.begin(), other.end(),
+                    [](Dim left, Dim right) { return left.bits() == right.bits(); });
+}
+
+Dim common(Dim one, Dim other) { return one.is(other) ? one : Dim::unknown(); }
+
+}  // namespace
+
+Dim product(DimSpan dims) {
+  // The numbers go first, so that they cost one multiplication of a formula between them.
+  Dim result = 1;
+  for (const Dim dim : dims) {
+    if (dim.is(0)) return 0;
+    if (dim.is_constant()) result = result * dim;
+  }
+  for (const Dim dim : dims) {
+    if (!dim.is_constant()) result = result.is(1) ? dim : result * dim;
+  }
+  return result;
+}
+
+const Shape* TypeStore::shape(DimSpan dims) {
+  if (dims.size() > kMaxRank) return nullptr;
+  if (std::size_t{2} * shape_count_ >= slots_.size()) grow();
+  const std::uint64_t hash = hash_of(dims);
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t position = hash & mask;
+  for (; slots_[position].shape != nullptr; position = (position + 1) & mask) {
+    const Slot& slot = slots_[position];
+    if (slot.hash == hash && same_bits(slot.shape->dims, dims)) return slot.shape;
+  }
+  const bool has_formula = std::any_of(dims.begin(), dims.end(), [](Dim dim) { return dim.is_formula(); });
+  const bool has_unknown = std::any_of(dims.begin(), dims.end(), [](Dim dim) { return !dim.is_known(); });
+  slots_[position] = {hash, arena_.make(Shape{arena_.copy(dims), shape_count_++, has_formula, has_unknown})};
+  return slots_[position].shape;
+}
+
+void TypeStore::grow() {
+  const std::span<Slot> old = slots_;
+  slots_ = arena_.allocate<Slot>(std::max(kFirstSlots, 4 * old.size()));
+  const std::size_t mask = slots_.size() - 1;
+  for (const Slot& slot : old) {
+    if (slot.shape == nullptr) continue;
+    std::size_t position = slot.hash & mask;
+    while (slots_[position].shape != nullptr) position = (position + 1) & mask;
+    slots_[position] = slot;
+  }
+}
+
+const Shape* TypeStore::simplify(const Shape& shape, const sym::Facts& facts) {
+  Dims dims(shape.dims);
+  for (Dim& dim : dims) {
+    if (const Dim simpler = facts.simplify(dim); simpler.is_known()) dim = simpler;
+  }
+  shape.epoch = facts.epoch();
+  shape.simplified = same_bits(dims, shape.dims) ? &shape : this->shape(dims);
+  return shape.simplified;
+}
+
+Dim TypeStore::handle(const Real& real) {
+  if (real.kind == Real::Kind::Unknown) return Dim::unknown();
+  reals_.push_back(real);
+  return reals_.size() - 1;
+}
+
+Type TypeStore::scalar(ElementType element, Dim value) {
+  return {TypeKind::Tensor, element, shape({}), value.is_known() ? elements({&value, 1}) : nullptr};
+}
+
+Type TypeStore::container(TypeKind kind, const Type& item, Dim length) {
+  return {.kind = kind, .container = arena_.make(Container{item, length})};
+}
+
+Type TypeStore::sequence(std::span<const Type> items) {
+  Container all{.length = items.size()};
+  if (!items.empty()) all.item = items.front();
+  for (const Type& item : items) all.item = join(all.item, item);
+  if (items.size() <= kMaxElements) all.items = arena_.copy(items);
+  return {.kind = TypeKind::Sequence, .container = arena_.make(all)};
+}
+
+Type TypeStore::stored(const ir::Model& model, ir::ConstantId constant) {
+  const ir::Constant& tensor = model.constants[constant];
+  Dims dims;
+  for (const std::int64_t size : model.dims(tensor)) dims.push_back(size);
+  Type type = this->tensor(tensor.element, dims);
+  // Weights get no content, so that no rule can read them, and two layers have equal operands.
+  const bool may_steer = tensor.element == ElementType::Int64 || tensor.element == ElementType::Int32 ||
+                         tensor.element == ElementType::Bool;
+  const Dim count = may_steer ? Dim(0) : product(dims);
+  if (count.is_constant() && count.value() <= static_cast<std::int64_t>(kMaxElements)) {
+    type.content = content({.kind = Content::Kind::Stored, .constant = constant});
+  }
+  return type;
+}
+
+Type TypeStore::join(const Type& one, const Type& other) {
+  if (one.kind != other.kind) return {};
+  Type both{one.kind, one.element == other.element ? one.element : ElementType::Unknown};
+  if (one.shape == other.shape) {
+    both.shape = one.shape;
+    if (one.content == other.content) both.content = one.content;
+  } else if (one.shape != nullptr && other.shape != nullptr && one.shape->dims.size() == other.shape->dims.size()) {
+    Dims dims(one.shape->dims);
+    for (std::size_t axis = 0; axis < dims.size(); ++axis) dims[axis] = common(dims[axis], other.shape->dims[axis]);
+    both.shape = shape(dims);
+  }
+  if (one.container == other.container) {
+    both.container = one.container;
+  } else if (one.container != nullptr && other.container != nullptr) {
+    const Container& first = *one.container;
+    const Container& second = *other.container;
+    // An empty one says nothing about the items.
+    const Type item = first.length.is(0)    ? second.item
+                      : second.length.is(0) ? first.item
+                                            : join(first.item, second.item);
+    both.container = arena_.make(Container{item, common(first.length, second.length)});
+  }
+  return both;
+}
+
+}  // namespace trueshape::infer

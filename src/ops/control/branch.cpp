@@ -1,0 +1,153 @@
+// If.
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "ops/control/control.hpp"
+#include "symbolic/indicator.hpp"
+
+namespace trueshape::ops {
+namespace {
+
+struct Branch {
+  ir::GraphId body;
+  sym::Comparison is_taken;
+  Scope scope;
+  Types results;
+};
+
+// What holds after an If whichever branch it takes.
+class Join {
+ public:
+  Join(Context& op, const OuterSymbols& outer, const Branch& first, const Branch& second)
+      : op_(op), outer_(outer), first_(first), second_(second) {}
+
+  Type output(std::size_t index) {
+    const Type& one = first_.results[index];
+    const Type& other = second_.results[index];
+    // The branches must agree on the element type, so either can tell it.
+    if (one.kind == TypeKind::Unknown) return {other.kind, other.element};
+    if (other.kind == TypeKind::Unknown) return {one.kind, one.element};
+    Type both = op_.store().join(one, other);
+    if (!both.is_tensor()) return both;
+    if (both.element == ElementType::Unknown) both.element = element_of(index, one.element, other.element);
+    if (both.shape == nullptr) return both;
+    Dims dims;
+    for (std::size_t axis = 0; axis < one.shape->dims.size(); ++axis) {
+      dims.push_back(size(one.shape->dims[axis], other.shape->dims[axis]));
+    }
+    both.shape = op_.store().shape(dims);
+    if (both.content == nullptr && one.shape == other.shape) both.content = content(one, other);
+    return both;
+  }
+
+ private:
+  ElementType element_of(std::size_t index, ElementType one, ElementType other) {
+    if (one == ElementType::Unknown) return other;
+    if (other == ElementType::Unknown) return one;
+    op_.fail(Code::ElementTypeConflict,
+             fmt::format("output {} is {} in one branch and {} in the other", index, name_of(one), name_of(other)));
+  }
+
+  Dim value(Dim one, Dim other) const {
+    if (one.is(other)) return one;
+    const Dim first = outer_.outside(one);
+    const Dim second = outer_.outside(other);
+    if (first_.scope.facts.proves(one == second)) return second;
+    if (second_.scope.facts.proves(other == first)) return first;
+    return op_.facts().select(first_.is_taken, first, second);
+  }
+
+  Dim size(Dim one, Dim other) {
+    if (const Dim known = value(one, other); known.is_known()) return known;
+    Dim& named = sizes_[{one.bits(), other.bits()}];
+    if (!named.is_known()) {
+      const Dim first = outer_.outside(one);
+      const Dim second = outer_.outside(other);
+      named = op_.size_from_data(op_.facts().min(first, second), op_.facts().max(first, second));
+    }
+    return named;
+  }
+
+  const Content* content(const Type& one, const Type& other) const {
+    if (is_floating(one.element)) return nullptr;
+    const std::optional<DimSpan> first = op_.elements(one);
+    const std::optional<DimSpan> second = op_.elements(other);
+    if (!first || !second) return nullptr;
+    Dims elements;
+    for (std::size_t index = 0; index < first->size(); ++index)
+      elements.push_back(value((*first)[index], (*second)[index]));
+    return op_.store().elements(elements);
+  }
+
+  Context& op_;
+  const OuterSymbols& outer_;
+  const Branch& first_;
+  const Branch& second_;
+  std::map<std::pair<std::uint64_t, std::uint64_t>, Dim> sizes_;
+};
+
+void set_outputs(Context& op, const Types& results) {
+  for (std::size_t index = 0; index < op.output_count(); ++index) op.set_type(index, results[index]);
+}
+
+// What a branch requires holds outside it if the other branch requires it too, or else wherever the branch is taken.
+void adopt_requirements(Context& op, const OuterSymbols& outer, const Branch& branch, const Branch& other) {
+  for (const infer::Requirement& requirement : branch.scope.requirements) {
+    const sym::Condition condition = outer.outside(requirement.condition, std::identity());
+    const bool is_needed_anyway = other.scope.has_failed || other.scope.facts.decide(condition) == sym::Truth::True;
+    adopt(op, requirement, is_needed_anyway ? condition : condition || other.is_taken);
+  }
+}
+
+void run_both(Context& op, Branch& first, Branch& second) {
+  const OuterSymbols outer(op);
+  const std::size_t first_diagnostic = op.engine().analysis().diagnostics.size();
+  for (Branch* branch : {&first, &second}) {
+    branch->scope.is_certain = false;
+    branch->results = op.engine().run_body(op.node(), branch->body, {}, branch->scope);
+  }
+  if (first.scope.has_failed && second.scope.has_failed) return op.engine().confirm_fault(first_diagnostic);
+
+  if (first.scope.has_failed || second.scope.has_failed) {
+    const Branch& working = first.scope.has_failed ? second : first;
+    op.require(working.is_taken, "the other branch fails");
+    adopt_requirements(op, outer, working, first.scope.has_failed ? first : second);
+    return set_outputs(op, working.results);
+  }
+  adopt_requirements(op, outer, first, second);
+  adopt_requirements(op, outer, second, first);
+  Join join(op, outer, first, second);
+  for (std::size_t index = 0; index < op.output_count(); ++index) op.set_type(index, join.output(index));
+}
+
+void if_else(Context& op) {
+  infer::Engine& engine = op.engine();
+  const ir::GraphId then_body = body_of(op, "then_branch", 0);
+  const ir::GraphId else_body = body_of(op, "else_branch", 0);
+  op.require(op.count(0) == 1, {Code::InvalidOperand, "the condition must hold one element"}, Axis::whole(0));
+  const sym::Comparison test = sym::is_true(truth_of(op, op.input(0)));
+
+  sym::Truth truth = op.facts().decide(test);
+  if (truth == sym::Truth::Unknown) {
+    Branch first{then_body, test, engine.open_scope()};
+    Branch second{else_body, !test, engine.open_scope()};
+    if (!first.scope.facts.assume(first.is_taken)) {
+      truth = sym::Truth::False;
+    } else if (!second.scope.facts.assume(second.is_taken)) {
+      truth = sym::Truth::True;
+    } else {
+      return run_both(op, first, second);
+    }
+  }
+  set_outputs(op, engine.run_body(op.node(), truth == sym::Truth::True ? then_body : else_body, {}, engine.scope()));
+}
+
+constexpr Rule kRules[] = {{"If", 1, "bool -> value+", if_else}};
+
+}  // namespace
+
+void add_branch_rules(Registry& registry) { registry.add(kOnnx, kRules); }
+
+}  // namespace trueshape::ops

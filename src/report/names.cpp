@@ -1,0 +1,47 @@
+#include "report/names.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace trueshape::report {
+namespace {
+
+std::string qualified_name(const ir::Operator& op) {
+  return printable(op.domain.empty() ? std::string(op.name) : fmt::format("{}::{}", op.domain, op.name));
+}
+
+}  // namespace
+
+std::string operator_text(const ir::Model& model, ir::NodeId node) {
+  return qualified_name(model.operators[model.nodes[node].op]);
+}
+
+std::string node_text(const ir::Model& model, ir::NodeId node) {
+  const ir::Node& source = model.nodes[node];
+  if (!source.name.empty()) return fmt::format("{} {}", operator_text(model, node), in_quotes(source.name));
+  const std::vector<ir::NodeId>& nodes = model.graphs[source.graph].nodes;
+  const std::string text =
+      fmt::format("{} #{}", operator_text(model, node), std::find(nodes.begin(), nodes.end(), node) - nodes.begin());
+  for (const ir::ValueId output : model.outputs(source)) {
+    if (output) return fmt::format("{} (output {})", text, in_quotes(model.values[output].name));
+  }
+  return text;
+}
+
+std::string graph_text(const ir::Model& model, ir::GraphId graph) {
+  if (const ir::NodeId owner = model.graphs[graph].owner) {
+    for (const ir::Attribute& attribute : model.attributes(model.nodes[owner])) {
+      if (attribute.graph == graph) return fmt::format("{} of {}", printable(attribute.name), node_text(model, owner));
+    }
+    return "a body of " + node_text(model, owner);
+  }
+  for (const ir::Function& function : model.functions) {
+    if (function.body == graph) return "function " + qualified_name(function.op);
+  }
+  return "the main graph";
+}
+
+}  // namespace trueshape::report
