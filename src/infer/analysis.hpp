@@ -80,6 +80,7 @@ struct Analysis {
   Store<ir::Graph, std::vector<ir::NodeId>> orders;  // for each graph whose nodes are not sorted
 
   std::vector<bool> was_visited;  // by graph, for bodies and functions; a branch that is never taken is not
+  std::map<ir::GraphId, sym::Facts> facts_inside;              // of the bodies that have a scope of their own
   std::map<std::string_view, std::size_t> input_dims_by_name;  // by either of their names
   std::map<std::string_view, Dim> declared_names;              // the symbols of the declarations that were used
   std::map<std::uint64_t, Dim> aliases;  // by Dim::bits: a name for each size that is computed from run-time elements

@@ -36,10 +36,14 @@ std::string_view name_of(Code code) {
       return "window-too-large";
     case Code::IndexOutOfRange:
       return "index-out-of-range";
+    case Code::NoSizeFits:
+      return "no-size-fits";
     case Code::StaleShape:
       return "stale-shape";
     case Code::UnprovedShape:
       return "unproved-shape";
+    case Code::BakedSize:
+      return "baked-size";
     case Code::UnknownOperator:
       return "unknown-operator";
     case Code::NewerOpset:

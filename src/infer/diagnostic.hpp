@@ -10,10 +10,11 @@
 
 #include "infer/type.hpp"
 #include "ir/model.hpp"
+#include "trueshape/findings.hpp"
 
 namespace trueshape::infer {
 
-enum class Severity : std::uint8_t { Warning, Error };
+using trueshape::Severity;
 
 enum class Code : std::uint8_t {
   // No runtime loads the model, whether or not the node would run.
@@ -34,10 +35,12 @@ enum class Code : std::uint8_t {
   ElementCount,
   WindowTooLarge,
   IndexOutOfRange,
+  NoSizeFits,
   // Declarations.
   StaleShape,
   UnprovedShape,
   // Warnings.
+  BakedSize,
   UnknownOperator,
   NewerOpset,
   UnsortedNodes,

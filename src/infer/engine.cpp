@@ -183,6 +183,7 @@ Types Engine::run_body(ir::NodeId node, ir::GraphId body, std::span<const Type> 
 void Engine::record_visit(ir::GraphId graph) {
   const bool is_first = !analysis_.was_visited[graph.index];
   analysis_.was_visited[graph.index] = true;
+  if (scope_ != &analysis_.main) analysis_.facts_inside.insert_or_assign(graph, scope_->facts);
   const auto present = [&](Dim dim) { return scope_->facts.present(dim); };
   for_each_value(model_, model_.graphs[graph], [&](ir::ValueId value) {
     Type type = analysis_.types[value];
