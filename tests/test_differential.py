@@ -2,7 +2,6 @@
 
 import onnx
 from differential.campaign import Campaign
-from differential.checks import DEFAULT_CHECKS
 from differential.generator import generate
 from differential.shrinker import shrink
 
@@ -10,7 +9,7 @@ GRAPHS = 500
 
 
 def test_random_graphs_agree_with_the_runtime(program):
-    with Campaign(program, DEFAULT_CHECKS) as campaign:
+    with Campaign(program, ("shapes", "pinned")) as campaign:
         for sample, outcome in campaign.faults(range(GRAPHS)):
             raise AssertionError(campaign.describe(sample, outcome))
     assert campaign.counts["graphs that ran"] > GRAPHS * 0.6

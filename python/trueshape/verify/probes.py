@@ -55,12 +55,16 @@ def _strip(graph: onnx.GraphProto, owner: onnx.NodeProto | None) -> None:
     del graph.value_info[:]
     if not owner:
         return
-    # The runtime needs the ranks of a Scan's results, and the shapes of a Loop's counter and condition.
-    for value in graph.output if owner.op_type == "Scan" else ():
-        for dim in tensor_type(value.type).shape.dim:
-            dim.Clear()
-    inputs = graph.input[2:] if owner.op_type == "Loop" else graph.input
-    for value in (*inputs, *(() if owner.op_type == "Scan" else graph.output)):
+    free = [*graph.input, *graph.output]
+    if owner.op_type == "Loop":
+        # The counter and the condition need their shapes. That of a stacked result is, after no trips, the output's.
+        free = [*graph.input[2:], *graph.output[: len(graph.input) - 1]]
+    elif owner.op_type == "Scan":
+        free = list(graph.input)
+        for value in graph.output:  # These need their ranks.
+            for dim in tensor_type(value.type).shape.dim:
+                dim.Clear()
+    for value in free:
         if tensor_type(value.type).HasField("shape"):
             tensor_type(value.type).ClearField("shape")
 
