@@ -88,6 +88,15 @@ def test_a_window_that_does_not_fit_is_no_run():
     assert [bool(run.error) for run in verify.compare_shapes(model, [{"n": 2}, {"n": 3}])] == [True, False]
 
 
+def test_a_function_is_observed_in_each_call():
+    model = onnx.parser.parse_model("""
+        <ir_version: 10, opset_import: ["" : 21, "local" : 1]>
+        g (float[2] x, float[n] y) => (a, b) { a = local.f(x) b = local.f(y) }
+        <domain: "local", opset_import: ["" : 21]>
+        f (p) => (r) <float[2] q> { q = Relu(p) r = Neg(q) }""")
+    assert [len(run.mismatches) for run in verify.compare_shapes(model, [{"n": 2}, {"n": 3}])] == [0, 1]
+
+
 def test_results_are_compared_by_name():
     ones = np.ones(2, np.float32)
     expected = {"same": ones, "values": ones, "shape": ones, "absent": ones, "list": [ones]}

@@ -2,13 +2,13 @@
 
 import onnx
 
-from trueshape.verify.graphs import graphs_in
+from trueshape.verify.graphs import bodies_in
 
 from .generator import names_read, tidy
 
 
 def _bodies(model):
-    return [*(graph for graph, _ in graphs_in(model.graph)), *model.functions]
+    return [body for body, _ in bodies_in(model)]
 
 
 def _without_node(model, body_index, node_index):

@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TypeAlias
 
 import onnx
 
+Body: TypeAlias = "onnx.GraphProto | onnx.FunctionProto"
 
-def graphs_in(
-    graph: onnx.GraphProto, owner: onnx.NodeProto | None = None
-) -> Iterator[tuple[onnx.GraphProto, onnx.NodeProto | None]]:
-    """Yields the graph and every graph nested in it, each with the node that holds it."""
-    yield graph, owner
-    for node in graph.node:
+
+def _nested(body: Body, owner: onnx.NodeProto | None) -> Iterator[tuple[Body, onnx.NodeProto | None]]:
+    yield body, owner
+    for node in body.node:
         for attribute in node.attribute:
             if attribute.HasField("g"):
-                yield from graphs_in(attribute.g, node)
+                yield from _nested(attribute.g, node)
+
+
+def bodies_in(model: onnx.ModelProto) -> list[tuple[Body, onnx.NodeProto | None]]:
+    """Returns the main graph, the functions and every graph nested in them, each with the node that holds it."""
+    roots: list[Body] = [model.graph, *model.functions]
+    return [pair for root in roots for pair in _nested(root, None)]
 
 
 def required_inputs(model: onnx.ModelProto) -> list[onnx.ValueInfoProto]:

@@ -9,7 +9,7 @@ import numpy as np
 import numpy.typing as npt
 import onnx
 
-from .graphs import graphs_in, required_inputs, tensor_type
+from .graphs import bodies_in, required_inputs, tensor_type
 
 Inputs = dict[str, Any]
 
@@ -45,7 +45,7 @@ def make_inputs(
     random = np.random.default_rng(seed)
     values = values or {}
     # 0 and 1 are the likeliest valid indices, but an integer division by 0 can end the process.
-    divides = any(node.op_type in ("Div", "Mod") for graph, _ in graphs_in(model.graph) for node in graph.node)
+    divides = any(node.op_type in ("Div", "Mod") for graph, _ in bodies_in(model) for node in graph.node)
     inputs: Inputs = {}
     for value in [*required_inputs(model), *(value for value in model.graph.input if value.name in values)]:
         declared = tensor_type(value.type)

@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 import onnx
 
-from .graphs import graphs_in, tensor_type
+from .graphs import Body, bodies_in, tensor_type
 from .inputs import Inputs
 from .runtime import RunError, Session
 from .windows import POOLS, window_fits
@@ -50,10 +50,10 @@ class Trace:
     observations: list[Observation] = field(default_factory=list)
 
 
-def _strip(graph: onnx.GraphProto, owner: onnx.NodeProto | None) -> None:
+def _strip(graph: Body, owner: onnx.NodeProto | None) -> None:
     """Removes the annotations, which the runtime would believe, apart from those that it cannot do without."""
     del graph.value_info[:]
-    if not owner:
+    if not owner or isinstance(graph, onnx.FunctionProto):
         return
     free = [*graph.input, *graph.output]
     if owner.op_type == "Loop":
@@ -81,10 +81,10 @@ class _ProbedModel:
         self.model.CopyFrom(annotated)
         self._probed: list[onnx.ValueInfoProto | onnx.NodeProto] = []  # A node is a pool whose input is probed.
         self._exposed: list[onnx.ValueInfoProto] = []
-        pairs = zip(list(graphs_in(annotated.graph)), list(graphs_in(self.model.graph)), strict=True)
-        for (original, owner), (graph, _) in pairs:
+        pairs = zip(bodies_in(annotated), bodies_in(self.model), strict=True)
+        for index, ((original, owner), (graph, _)) in enumerate(pairs):
             _strip(graph, owner)
-            self._add_probes(original, graph, is_main=owner is None)
+            self._add_probes(original, graph, is_main=index == 0)
 
         if not any(opset.domain in ("", "ai.onnx") for opset in self.model.opset_import):
             self.model.opset_import.add(domain="", version=13)
@@ -95,9 +95,10 @@ class _ProbedModel:
         for name in dict.fromkeys([_RUN_OUTPUT, *(value.name for value in self._exposed)]):
             self.model.graph.output.add(name=name)
 
-    def _add_probes(self, original: onnx.GraphProto, graph: onnx.GraphProto, *, is_main: bool) -> None:
+    def _add_probes(self, original: Body, graph: Body, *, is_main: bool) -> None:
         subjects: list[tuple[str, onnx.ValueInfoProto | onnx.NodeProto]] = []
-        for value in (*original.input, *original.value_info, *original.output):
+        signature = (*original.input, *original.output) if isinstance(original, onnx.GraphProto) else ()
+        for value in (*signature, *original.value_info):
             element_type = tensor_type(value.type).elem_type
             if not element_type or element_type in _PACKED:
                 continue

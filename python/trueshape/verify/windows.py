@@ -11,7 +11,7 @@ POOLS = ("AveragePool", "LpPool", "MaxPool")
 
 def window_fits(pool: onnx.NodeProto, input_shape: Sequence[int]) -> bool:
     """Returns whether the specification's formula gives at least one position along every axis."""
-    attributes = {attribute.name: attribute for attribute in pool.attribute}
+    attributes = {attribute.name: attribute for attribute in pool.attribute if not attribute.ref_attr_name}
     lengths = input_shape[2:]
 
     def integers(name: str, default: list[int]) -> list[int]:
