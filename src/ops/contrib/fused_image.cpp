@@ -136,7 +136,7 @@ constexpr Rule kChannelsLast[] = {
 void fused_convolution(Context& op, Layout layout) {
   convolve(op, {}, layout);
   const infer::Shape* result = op.output(0).shape;
-  if (result != nullptr && op.has_input(3)) {
+  if (result != nullptr && op.has_input(3) && op.proves(result->dims[0] >= 1)) {
     op.require_shape(3, Dims(result->dims), "what is added must have the shape of the convolution's result");
   }
 }

@@ -28,6 +28,7 @@ Transposed transposed(Context& op, std::size_t input, bool swaps, bool moves_bat
 
 void fused_mat_mul(Context& op) {
   if (!op.has_rank(0) || !op.has_rank(1)) return;
+  if (op.flag("transBatchA") || op.flag("transBatchB")) op.require_rank(1, op.rank(0), op.rank(0));
   const Transposed left = transposed(op, 0, op.flag("transA"), op.flag("transBatchA"), -1);
   const Transposed right = transposed(op, 1, op.flag("transB"), op.flag("transBatchB"), -2);
   op.set_output(0, matrix_product(op, left.dims, right.dims, left.inner, right.inner));
@@ -70,7 +71,10 @@ void project_by_attributes(Context& op) { project(op, 0, positive_attribute(op, 
 
 void mat_mul_n_bits(Context& op) {
   project_by_attributes(op);
-  require_count(op, 5, op.int_attribute("N"), kBiasPerColumn);
+  const Dim columns = op.int_attribute("N");
+  const Dim blocks = ceil_div(op.int_attribute("K"), positive_attribute(op, "block_size"));
+  require_count(op, 2, columns * blocks, "there must be a scale for each block of each column");
+  require_count(op, 5, columns, kBiasPerColumn);
 }
 
 void mat_mul_bnb4(Context& op) {

@@ -26,6 +26,10 @@ void require_keys_and_values(Context& op, const Heads& query, Dim key_count) {
   op.require(dims[1] == query.length || dims[1] == 0, "there must be a new key for each query", {0, 1}, {1, 1});
 }
 
+void require_rotary_tables(Context& op, std::size_t cosines) {
+  op.require_shape(cosines + 1, op.shape_of_rank(cosines, 2), "the tables of sines and cosines must have one shape");
+}
+
 void require_total(Context& op, const Heads& query, Dim total) {
   op.require(total >= 1, {Code::InvalidOperand, "total_sequence_length must be at least 1"}, Axis::whole(6));
   constexpr std::size_t kQueryLengths = 16;
@@ -33,6 +37,7 @@ void require_total(Context& op, const Heads& query, Dim total) {
   op.require(query.batch == 1 || query.length == 1 || query.length == total,
              "several new tokens can follow a past only in a batch of 1", {0, 0}, {0, 1});
   if (!op.has_input(7) || op.flag("sliding_window_cache")) return;
+  require_rotary_tables(op, 7);
   op.require(total <= op.dim(7, 0), kRowForEachPosition, {7, 0}, Axis::whole(6));
 }
 
@@ -73,8 +78,7 @@ void dynamic_sparse_attention(Context& op) {
 void rotary_embedding(Context& op) {
   same_shape(op);
   op.require_rank(0, 3, 4);
-  op.require_rank(2, 2, 2);
-  op.require_shape(3, op.shape_of_rank(2, 2), "the tables of sines and cosines must have one shape");
+  require_rotary_tables(op, 2);
   if (!op.has_rank(0) || op.flag("is_packed_batching")) return;
   const Dim length = op.dim(0, -2);
   if (op.has_rank(1) && op.rank(1) < 2) {

@@ -45,7 +45,11 @@ void feature_vectorizer(Context& op) {
     if (width < 0) op.fail(Code::InvalidAttribute, "inputdimensions must not hold a negative size");
     features = features + width;
   }
-  op.set_output(0, {sample_count(op), features});
+  Dim samples = sample_count(op);
+  for (std::size_t input = 1; input < op.input_count(); ++input) {
+    samples = op.unify(samples, sample_count(op, input), "all inputs must have as many samples", {0, 0}, {input, 0});
+  }
+  op.set_output(0, {samples, features});
 }
 
 ElementType encoded_type(Context& op) {

@@ -19,23 +19,31 @@ std::size_t set_labels(Context& op, std::string_view numbers) {
 // `attribute` holds a number for each feature, `rows` times.
 void require_features(Context& op, std::string_view attribute, std::size_t rows) {
   op.require_rank(0, 1, 2);
-  if (rows == 0) return;
+
   op.require(op.dim(0, -1) == op.list_size(attribute) / rows, "the input must have the features that the model has",
              {0, -1});
+}
+
+// ONNX Runtime runs a linear model on fewer features too, and mixes up its rows of coefficients.
+void require_coefficients(Context& op, std::size_t rows) {
+  op.require_rank(0, 1, 2);
+  const Dim features = op.list_size("coefficients") / rows;
+  op.require(op.dim(0, -1) <= features, "there must be a coefficient for each feature", {0, -1});
+  if (op.proves(op.dim(0, -1) < features)) op.warn(Code::OutsideSpec, "the input has fewer features than the model");
 }
 
 // ONNX Runtime makes two scores of a single one.
 void linear_classifier(Context& op) {
   const std::size_t classes = set_labels(op, "classlabels_ints");
   const std::size_t scores = op.list_size("intercepts");
-  require_features(op, "coefficients", scores);
   if (scores == 0) return op.set_output(1, {sample_count(op), Dim()});
+  require_coefficients(op, scores);
   op.set_output(1, {sample_count(op), scores == 1 && classes == 2 ? 2 : scores});
 }
 
 void linear_regressor(Context& op) {
   const std::int64_t targets = positive_attribute(op, "targets", 1);
-  require_features(op, "coefficients", targets);
+  require_coefficients(op, targets);
   op.set_output(0, {sample_count(op), targets});
 }
 

@@ -138,7 +138,7 @@ void pool_globally(Context& op, Layout layout) {
   if (!op.has_rank(0)) return;
   op.require_rank(0, 3);
   Image image(op, 0, op.rank(0), layout);
-  require_nonempty(op, image);
+  if (is_floating(op.element_type(0))) require_nonempty(op, image);  // a quantized pool takes any image
   for (std::size_t axis = 0; axis < image.spatial_rank(); ++axis) image.size(axis) = 1;
   op.set_output(0, image.dims());
 }

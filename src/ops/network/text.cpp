@@ -31,6 +31,7 @@ void tf_idf_vectorizer(Context& op) {
   if (places.empty() || std::ranges::min(places) < 0) {
     op.fail(Code::InvalidAttribute, "ngram_indexes must hold at least one index, and none that is negative");
   }
+  if (op.rank(0) == 2) op.require(op.dim(0, 0) >= 1, "there must be at least one row", {0, 0});
   const Dim features = Dim(std::ranges::max(places)) + 1;
   op.set_output(0, op.rank(0) == 2 ? Dims{op.dim(0, 0), features} : Dims{features});
 }

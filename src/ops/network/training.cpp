@@ -7,11 +7,20 @@
 namespace trueshape::ops {
 namespace {
 
+// The scores have the axes of the labels, and the classes as their second.
+void require_scored(Context& op) {
+  const Dims labels = op.shape_of_rank(1, op.rank(0) - 1);
+  for (std::size_t axis = 0; axis < labels.size(); ++axis) {
+    const std::size_t scored = axis == 0 ? 0 : axis + 1;
+    op.require(labels[axis] <= op.shape(0)[scored], "there must be scores for each label", {1, axis}, {0, scored});
+  }
+}
+
 void loss(Context& op) {
   op.set_output_like(1, 0);
   op.require_rank(0, 2);
   op.require_rank(2, 1, 1);
-  if (op.has_rank(0)) op.require_rank(1, op.rank(0) - 1, op.rank(0) - 1);
+  if (op.has_rank(0)) require_scored(op);
   if (choice(op, "reduction", {"mean", "sum", "none"}) == "none") {
     op.set_output_like(0, 1);
   } else {
