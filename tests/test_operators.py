@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -77,12 +78,9 @@ def test_every_signature_takes_what_its_schema_allows(program, tmp_path, schemas
     refused = []
     for (domain, version), group in itertools.groupby(sorted(fixed, key=opset), opset):
         onnx.save(model_of_every_typing(domain, version, [s for s in group if not s.deprecated]), tmp_path / "m.onnx")
-        process = subprocess.run([program, "infer", tmp_path / "m.onnx", "--json"], capture_output=True, check=False)
-        refused += [
-            f"{domain} {version} {found['node']}: {found['message']}"
-            for found in json.loads(process.stdout)["diagnostics"]
-            if found["code"] in ("wrong-arity", "element-type-conflict")
-        ]
+        process = subprocess.run([program, "infer", tmp_path / "m.onnx"], capture_output=True, text=True, check=False)
+        assert process.returncode in (0, 1), process.stderr
+        refused += re.findall(r"error\[(?:wrong-arity|element-type-conflict)\].*\n.*", process.stderr)
     assert not refused, "\n".join(refused)
 
 

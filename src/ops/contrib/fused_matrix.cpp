@@ -72,7 +72,7 @@ void project_by_attributes(Context& op) { project(op, 0, positive_attribute(op, 
 void mat_mul_n_bits(Context& op) {
   project_by_attributes(op);
   const Dim columns = op.int_attribute("N");
-  const Dim blocks = ceil_div(op.int_attribute("K"), positive_attribute(op, "block_size"));
+  const Dim blocks = sym::ceil_div(op.int_attribute("K"), positive_attribute(op, "block_size"));
   require_count(op, 2, columns * blocks, "there must be a scale for each block of each column");
   require_count(op, 5, columns, kBiasPerColumn);
 }
