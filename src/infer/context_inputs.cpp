@@ -108,7 +108,8 @@ std::optional<DimSpan> Context::integers(std::size_t index) {
       facts().assume(named[position] <= 1);
     }
   }
-  operands_[index].content = analysis_.types[inputs_[index]].content = store().content({.elements = named});
+  operands_[index].content = store().content({.elements = named});
+  engine_.remember(inputs_[index], operands_[index].content);
   return named;
 }
 
@@ -156,7 +157,8 @@ std::optional<SmallVector<Real>> Context::reals(std::size_t index) {
 
 void Context::remember(std::size_t index, const Content& content) {
   if (!has_input(index) || input(index).content != nullptr) return;
-  operands_[index].content = analysis_.types[inputs_[index]].content = store().content(content);
+  operands_[index].content = store().content(content);
+  engine_.remember(inputs_[index], operands_[index].content);
 }
 
 }  // namespace trueshape::infer

@@ -16,6 +16,7 @@ namespace {
 constexpr std::int64_t kFreeVisits = 500'000;
 constexpr std::int64_t kVisitsPerNode = 50;
 constexpr std::size_t kMaxDepth = 128;
+constexpr std::size_t kLookAhead = 64;
 
 const ir::Opset* find_import(const std::vector<ir::Opset>& imports, std::string_view domain) {
   const auto found =
@@ -91,9 +92,49 @@ void Engine::run_graph(ir::GraphId graph) {
     analysis_.types[value] = analysis_.store.stored(model_, model_.values[value].initializer);
   }
   const bool refines = analysis_.policy == Policy::Refine;
-  for (const ir::NodeId node : analysis_.nodes_in_order(graph)) {
+  const std::span<const ir::NodeId> outer = std::exchange(nodes_ahead_, analysis_.nodes_in_order(graph));
+  while (!nodes_ahead_.empty()) {
+    const ir::NodeId node = nodes_ahead_.front();
+    nodes_ahead_ = nodes_ahead_.subspan(1);
     run_node(node);
     if (refines) refine_by_declarations(*this, node);
+  }
+  nodes_ahead_ = outer;
+}
+
+bool Engine::leads_to_fault(ir::NodeId node, std::span<const Type> results, const Scope& scope) {
+  Scope trial{.facts = scope.facts, .serial = ++scope_count_, .repeats = scope.repeats, .is_trial = true};
+  Scope* outer = std::exchange(scope_, &trial);
+  // With no nodes ahead, a trial starts no other.
+  const std::span<const ir::NodeId> ahead = std::exchange(nodes_ahead_, {});
+  const std::size_t remembered = earlier_contents_.size();
+  const std::span<const ir::ValueId> outputs = model_.outputs(model_.nodes[node]);
+  for (std::size_t index = 0; index < outputs.size(); ++index) {
+    if (outputs[index]) analysis_.types[outputs[index]] = results[index];
+  }
+  std::size_t count = 0;
+  while (count < std::min(ahead.size(), kLookAhead) && !trial.has_failed) run_node(ahead[count++]);
+  forget_since(remembered);
+  const auto clear_outputs = [&](ir::NodeId id) {
+    for (const ir::ValueId output : model_.outputs(model_.nodes[id])) {
+      if (output) analysis_.types[output] = {};
+    }
+  };
+  clear_outputs(node);
+  std::for_each_n(ahead.begin(), count, clear_outputs);
+  nodes_ahead_ = ahead;
+  scope_ = outer;
+  return trial.has_failed;
+}
+
+void Engine::remember(ir::ValueId value, const Content* content) {
+  const Content* earlier = std::exchange(analysis_.types[value].content, content);
+  if (scope_ != &analysis_.main) earlier_contents_.emplace_back(value, earlier);
+}
+
+void Engine::forget_since(std::size_t remembered) {
+  for (; earlier_contents_.size() > remembered; earlier_contents_.pop_back()) {
+    analysis_.types[earlier_contents_.back().first].content = earlier_contents_.back().second;
   }
 }
 
@@ -161,6 +202,7 @@ Types Engine::run_body(ir::NodeId node, ir::GraphId body, std::span<const Type> 
   if (is_handed_in || is_running_[body.index] || !may_visit(node, body)) return results;
 
   Scope* outer = std::exchange(scope_, &scope);
+  const std::size_t remembered = earlier_contents_.size();
   calls_.push_back(node);
   is_running_[body.index] = true;
   for_each_value(model_, graph, [&](ir::ValueId value) { analysis_.types[value] = {}; });
@@ -174,6 +216,7 @@ Types Engine::run_body(ir::NodeId node, ir::GraphId body, std::span<const Type> 
     if (const ir::ValueId value = graph.outputs[index].value) results[index] = analysis_.types[value];
   }
   if (!scope.is_trial) record_visit(body);
+  if (outer != &scope) forget_since(remembered);
   is_running_[body.index] = false;
   calls_.pop_back();
   scope_ = outer;

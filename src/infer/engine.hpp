@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "infer/analysis.hpp"
@@ -54,6 +55,12 @@ class Engine {
   // Infers a body of `node` in `scope`, which may be the current one, and returns its outputs.
   Types run_body(ir::NodeId node, ir::GraphId body, std::span<const Type> inputs, Scope& scope);
 
+  // Whether one of the next few nodes would fail in `scope`, if the current `node` gave these results.
+  bool leads_to_fault(ir::NodeId node, std::span<const Type> results, const Scope& scope);
+
+  // Gives a value that is already inferred a content, for as long as the current scope lasts.
+  void remember(ir::ValueId value, const Content* content);
+
   // A symbol for something that is one number in `scope`, each time that it runs.
   Dim add_symbol(const Origin& origin, const Scope& scope);
 
@@ -84,6 +91,7 @@ class Engine {
   Types run_function(ir::NodeId id, const ir::Function& function, std::span<const Type> inputs,
                      std::span<const ir::Attribute> attributes);
   bool may_visit(ir::NodeId node, ir::GraphId body);
+  void forget_since(std::size_t remembered);
   void record_visit(ir::GraphId graph);
   void publish_bodies();
 
@@ -94,6 +102,8 @@ class Engine {
   const CallersAttributes* callers_attributes_ = nullptr;
   Store<ir::Operator, Meaning> meanings_;
   std::vector<ir::NodeId> calls_;
+  std::span<const ir::NodeId> nodes_ahead_;  // in the graph that is being inferred
+  std::vector<std::pair<ir::ValueId, const Content*>> earlier_contents_;
   std::uint32_t scope_count_ = 0;
   CallCache call_cache_;
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "ops/control/control.hpp"
@@ -56,6 +57,12 @@ class Join {
     const Dim second = outer_.outside(other);
     if (first_.scope.facts.proves(one == second)) return second;
     if (second_.scope.facts.proves(other == first)) return first;
+    if (first_.scope.facts.proves(first <= second) && second_.scope.facts.proves(second <= first)) {
+      return op_.facts().min(first, second);
+    }
+    if (first_.scope.facts.proves(first >= second) && second_.scope.facts.proves(second >= first)) {
+      return op_.facts().max(first, second);
+    }
     return op_.facts().select(first_.is_taken, first, second);
   }
 
@@ -101,6 +108,21 @@ void adopt_requirements(Context& op, const OuterSymbols& outer, const Branch& br
   }
 }
 
+// PyTorch exports `squeeze(axis)` as an If whose branches differ in rank, of which only one fits what follows.
+void rule_out_by_rank(Context& op, Branch& first, Branch& second) {
+  const auto same_rank = [](const Type& one, const Type& other) {
+    return one.shape == nullptr || other.shape == nullptr || one.shape->dims.size() == other.shape->dims.size();
+  };
+  if (first.scope.has_failed || second.scope.has_failed ||
+      std::equal(first.results.begin(), first.results.begin() + op.output_count(), second.results.begin(), same_rank)) {
+    return;
+  }
+  for (Branch* branch : {&second, &first}) {
+    branch->scope.has_failed = op.engine().leads_to_fault(op.node(), branch->results, branch->scope);
+    if (branch->scope.has_failed) return;
+  }
+}
+
 void run_both(Context& op, Branch& first, Branch& second) {
   const OuterSymbols outer(op);
   const std::size_t first_diagnostic = op.engine().analysis().diagnostics.size();
@@ -110,9 +132,10 @@ void run_both(Context& op, Branch& first, Branch& second) {
   }
   if (first.scope.has_failed && second.scope.has_failed) return op.engine().confirm_fault(first_diagnostic);
 
+  rule_out_by_rank(op, first, second);
   if (first.scope.has_failed || second.scope.has_failed) {
     const Branch& working = first.scope.has_failed ? second : first;
-    op.require(working.is_taken, "the other branch fails");
+    op.require(working.is_taken, "the model fails where the other branch is taken");
     adopt_requirements(op, outer, working, first.scope.has_failed ? first : second);
     return set_outputs(op, working.results);
   }
