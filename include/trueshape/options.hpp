@@ -48,4 +48,9 @@ struct Options {
   bool freeze_defaults = false;          ///< Takes an initializer that is also an input as a constant.
 };
 
+/// The rewrites that a fix makes, beyond repairing the declarations and pinning what the Options give.
+struct FixOptions {
+  bool fold = false;  ///< Replaces shape computations by constants, inlines decided branches and drops what is dead.
+};
+
 }  // namespace trueshape

@@ -18,6 +18,7 @@ struct Arguments {
   std::vector<std::string> values;
   std::vector<std::string> assumptions;
   Policy policy = Policy::Permissive;
+  FixOptions fix;
   bool freeze_defaults = false;
   bool json = false;
   bool verbose = false;

@@ -11,6 +11,7 @@ constexpr int kModelHasErrors = 1;
 constexpr int kWrongUsage = 2;
 
 int run_infer(const Arguments& arguments);
+int run_fix(const Arguments& arguments);
 int run_operators(const Arguments& arguments);
 
 }  // namespace trueshape::cli

@@ -20,6 +20,7 @@ class Program {
     app_.set_version_flag("--version", "trueshape " TRUESHAPE_VERSION);
     app_.require_subcommand(1);
     add_infer();
+    add_fix();
     add_json(add_command("operators", "List the operators that have a rule, with the first opset of each rule",
                          "operators --json", run_operators));
   }
@@ -85,6 +86,15 @@ class Program {
             "What to do with the shapes that the model declares; the default is permissive")
         ->check(CLI::IsMember(policies))
         ->type_name("POLICY");
+  }
+
+  void add_fix() {
+    CLI::App& command = add_command("fix", "Write a model with true shapes that computes the same results",
+                                    "fix model.onnx --dim batch=1 --fold -o static.onnx", run_fix);
+    add_model_options(command);
+    command.add_option("-o,--output", arguments_.output, "Where to write; the default is NAME_shape_fixed.onnx")
+        ->type_name("FILE");
+    command.add_flag("--fold", arguments_.fix.fold, "Replace shape computations by constants, and drop what is dead");
   }
 
   CLI::App app_{"Infer, check and fix the tensor shapes of ONNX models.", "trueshape"};

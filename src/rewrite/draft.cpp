@@ -1,0 +1,62 @@
+#include "rewrite/draft.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "ir/order.hpp"
+#include "symbolic/parser.hpp"
+#include "wire/types.hpp"
+
+namespace trueshape::rewrite {
+
+Draft::Draft(ir::Model& model, Options options, const infer::Registry& rules)
+    : model(model),
+      editor(model),
+      options(std::move(options)),
+      rules(rules),
+      analysis_(infer::analyze(model, this->options, rules)) {}
+
+void Draft::refresh() {
+  sort_graphs(model);
+  if (!options.assumptions.empty()) drop_assumptions_on_lost_dims();
+  analysis_ = infer::analyze(model, options, rules);
+  refuse_if_broken();
+}
+
+void Draft::refuse_if_broken() const {
+  const auto& diagnostics = analysis_->diagnostics;
+  const auto error = std::ranges::find(diagnostics, infer::Severity::Error, &infer::Diagnostic::severity);
+  if (error != diagnostics.end()) throw Refusal(kModelHasErrors, model, error->node, "the model would not run");
+}
+
+void Draft::note(const ChangeKind& kind, std::string subject, std::string detail) {
+  changes.push_back({kind, std::move(subject), std::move(detail)});
+}
+
+void Draft::drop_assumptions_on_lost_dims() {
+  std::set<std::string_view> names;
+  for (const ir::Declaration& input : model.graphs[model.main].inputs) {
+    for (const ir::DeclaredDim& dim : wire::decode_type(model.values[input.value].declared).dims)
+      names.insert(dim.name);
+  }
+  std::erase_if(options.assumptions, [&](const std::string& text) {
+    bool is_lost = false;
+    sym::parse_conditions(text, [&](std::string_view name) {
+      is_lost |= !names.contains(name);
+      return std::optional(sym::Dim::unknown());
+    });
+    return is_lost;
+  });
+}
+
+std::vector<ir::GraphId> sort_graphs(ir::Model& model) {
+  std::vector<ir::GraphId> unsorted;
+  for (ir::GraphId graph{0}; graph.index < model.graphs.size(); ++graph.index) {
+    if (ir::is_sorted(model, graph)) continue;
+    model.graphs[graph].nodes = ir::sort_nodes(model, graph).nodes;
+    unsorted.push_back(graph);
+  }
+  return unsorted;
+}
+
+}  // namespace trueshape::rewrite

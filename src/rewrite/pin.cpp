@@ -1,0 +1,144 @@
+// What the caller says of the inputs becomes part of the model.
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "infer/annotations.hpp"
+#include "infer/inputs.hpp"
+#include "report/type_text.hpp"
+#include "rewrite/passes.hpp"
+#include "support/text.hpp"
+#include "symbolic/printer.hpp"
+#include "wire/tensors.hpp"
+#include "wire/types.hpp"
+
+namespace trueshape::rewrite {
+namespace {
+
+constexpr ChangeKind kPinned = {"input-shape", "inputs with a new shape"};
+constexpr ChangeKind kValued = {"input-value", "inputs made constants"};
+constexpr ChangeKind kFrozen = {"frozen-default", "defaults made constants"};
+
+// One number may fill an input of any size.
+constexpr std::uint64_t kMostGivenElements = 1 << 24;
+
+std::string shape_text(const ir::DeclaredType& type) {
+  if (!type.has_shape) return "[...]";
+  std::vector<std::string> dims;
+  for (const ir::DeclaredDim& dim : type.dims) {
+    dims.push_back(dim.value >= 0 ? std::to_string(dim.value) : dim.name.empty() ? "?" : printable(dim.name));
+  }
+  return fmt::format("[{}]", fmt::join(dims, ", "));
+}
+
+ir::ValueId input_named(const Draft& draft, std::string_view name) {
+  const auto& inputs = draft.model.graphs[draft.model.main].inputs;
+  return std::ranges::find_if(inputs,
+                              [&](const ir::Declaration& input) {
+                                const ir::Value& value = draft.model.values[input.value];
+                                return name.empty() ? !value.initializer : value.name == name;
+                              })
+      ->value;
+}
+
+template <class T>
+std::vector<T> given_elements(const ValueOption& given, std::size_t count) {
+  std::vector<T> elements;
+  for (const auto& number : given.elements) {
+    elements.push_back(std::visit([](auto value) { return static_cast<T>(value); }, number));
+  }
+  if (elements.size() == 1) elements.assign(count, T{elements.front()});
+  return elements;
+}
+
+ir::ConstantId constant_of(const ValueOption& given, const infer::Type& type, ir::Model& model) {
+  infer::Ints dims;
+  for (const sym::Dim dim : type.shape->dims) dims.push_back(dim.value());
+  const std::uint64_t count = wire::element_count(dims).value_or(UINT64_MAX);
+  if (count > kMostGivenElements) {
+    throw UsageError(fmt::format("the value given for {} would have more than {} elements, which is our limit",
+                                 in_quotes(given.input), kMostGivenElements));
+  }
+  const ir::ConstantId constant =
+      is_floating(type.element)
+          ? wire::make_reals(model, type.element, dims, given_elements<double>(given, count))
+          : wire::make_integers(model, type.element, dims, given_elements<std::int64_t>(given, count));
+  if (constant) return constant;
+  throw UsageError(
+      fmt::format("a value of the type {} cannot be given, as for {}", name_of(type.element), in_quotes(given.input)));
+}
+
+void give_values(Draft& draft) {
+  // All are found first, as an input that has been made a constant is no longer there. Of two for one, the last counts.
+  std::vector<ir::ValueId> inputs;
+  for (const ValueOption& given : draft.options.values) inputs.push_back(input_named(draft, given.input));
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    const infer::Type& type = draft.analysis().types[inputs[index]];
+    draft.editor.set_constant(inputs[index], constant_of(draft.options.values[index], type, draft.model));
+    draft.note(kValued, printable(draft.model.values[inputs[index]].name), report::type_text(draft.analysis(), type));
+  }
+}
+
+void freeze_defaults(Draft& draft) {
+  ir::Model& model = draft.model;
+  std::erase_if(model.graphs[model.main].inputs, [&](const ir::Declaration& input) {
+    ir::Value& value = model.values[input.value];
+    if (!value.initializer || !infer::is_free_input(model, input.value, {})) return false;
+    value.is_input = false;
+    draft.note(kFrozen, printable(value.name));
+    return true;
+  });
+}
+
+// A runtime does not load a model whose default has another shape than its input.
+void require_default_fits(const ir::Model& model, const ir::Value& input, const ir::DeclaredType& type) {
+  const std::span<const std::int64_t> dims = model.dims(model.constants[input.initializer]);
+  const auto fits = [](const ir::DeclaredDim& dim, std::int64_t size) { return dim.value < 0 || dim.value == size; };
+  if (std::ranges::equal(type.dims, dims, fits)) return;
+  throw Refusal("default-does-not-fit",
+                fmt::format("the input {} would have the shape {}, but its default has [{}]; --value replaces it",
+                            in_quotes(input.name), shape_text(type), fmt::join(dims, ", ")));
+}
+
+// Every declaration is restated, since that of an operator with no rule is evidence, and may use the former sizes.
+void restate_declarations(Draft& draft) {
+  ir::Model& model = draft.model;
+  const wire::Annotations annotations = infer::annotations_of(draft.analysis());
+  for (const ir::ValueId id : draft.analysis().changed_inputs) {
+    const ir::Value& input = model.values[id];
+    if (!infer::is_free_input(model, id, draft.options)) continue;
+    const ir::DeclaredType type = wire::decode_type(annotations[id]);
+    if (input.initializer) require_default_fits(model, input, type);
+    draft.note(kPinned, printable(input.name),
+               shape_text(wire::decode_type(input.declared)) + " -> " + shape_text(type));
+  }
+  for (ir::ValueId id{0}; id.index < annotations.size(); ++id.index) {
+    std::string_view& declared = model.values[id].declared;
+    if (!declared.empty() && declared != annotations[id]) declared = model.arena.copy(annotations[id]);
+  }
+}
+
+// In the dims' new names.
+std::vector<std::string> restated_assumptions(const infer::Analysis& analysis) {
+  std::vector<std::string> texts;
+  for (const sym::Condition& condition : analysis.assumptions) texts.push_back(sym::to_string(condition));
+  return texts;
+}
+
+}  // namespace
+
+void pin(Draft& draft) {
+  Options& options = draft.options;
+  const bool changes_inputs =
+      !draft.analysis().changed_inputs.empty() || !options.values.empty() || options.freeze_defaults;
+  give_values(draft);
+  restate_declarations(draft);
+  if (options.freeze_defaults) freeze_defaults(draft);
+  if (!options.assumptions.empty()) options.assumptions = restated_assumptions(draft.analysis());
+  options = {.policy = options.policy, .assumptions = std::move(options.assumptions)};
+  if (changes_inputs) draft.refresh();
+}
+
+}  // namespace trueshape::rewrite
