@@ -209,7 +209,7 @@ Types Engine::run_body(ir::NodeId node, ir::GraphId body, std::span<const Type> 
   const SmallVector<ir::ValueId> parameters = parameters_of(body);
   for (std::size_t index = 0; index < std::min(parameters.size(), inputs.size()); ++index) {
     const ir::ValueId value = parameters[index];
-    if (value) analysis_.types[value] = with_symbols(inputs[index], {Origin::Cause::Lost, node, value}, scope);
+    if (value) analysis_.types[value] = with_symbols(inputs[index], {Origin::Cause::Trip, node, value}, scope);
   }
   run_graph(body);
   for (std::size_t index = 0; index < results.size(); ++index) {

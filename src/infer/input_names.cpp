@@ -49,9 +49,9 @@ std::size_t name_input_dim(Analysis& analysis, std::string_view name, ir::ValueI
 
   const std::string stem =
       has_name ? name_like(name) : fmt::format("{}_dim{}", name_like(analysis.model.values[input].name), axis);
-  // The count of dims is a suffix that no earlier clash has used.
+  // After a second clash the suffix jumps to the count of dims, so that many clashes take no long search.
   std::string unique = stem;
-  for (std::size_t suffix = analysis.input_dims.size(); by_name.contains(unique); ++suffix) {
+  for (std::size_t suffix = 2; by_name.contains(unique); suffix = std::max(suffix + 1, analysis.input_dims.size())) {
     unique = fmt::format("{}_{}", stem, suffix);
   }
   const std::size_t index = add_input_dim(analysis, analysis.store.arena().copy(unique), input, axis);

@@ -15,24 +15,6 @@ using infer::Analysis;
 using infer::Origin;
 using infer::Type;
 
-// The first symbol in the dim that is neither an input's dim nor a size that depends on data.
-const Origin* loss_in(const Analysis& analysis, sym::Dim dim) {
-  if (!sym::mentions(dim, sym::SymbolKind::Fresh) && !sym::mentions(dim, sym::SymbolKind::Varying)) return nullptr;
-  for (const sym::SymbolId symbol : sym::symbols_in(analysis.main.facts.present(dim))) {
-    const Origin& origin = analysis.origins[symbol];
-    const bool is_open = origin.cause == Origin::Cause::Lost || origin.cause == Origin::Cause::Declared;
-    if (is_open || origin.cause == Origin::Cause::Element) return &origin;
-  }
-  return nullptr;
-}
-
-const Origin* loss_in(const Analysis& analysis, const Type& type) {
-  for (const sym::Dim dim : type.shape != nullptr ? type.shape->dims : infer::DimSpan()) {
-    if (const Origin* origin = loss_in(analysis, dim)) return origin;
-  }
-  return nullptr;
-}
-
 bool has_unknown_elements(const Type& type) {
   if (type.content == nullptr) return true;
   const infer::DimSpan elements = type.content->elements;
@@ -44,6 +26,33 @@ bool has_unknown_elements(const Type& type) {
 bool may_steer(const Type& type) {
   if (type.shape == nullptr || type.shape->dims.size() > 1) return false;
   return has_unknown_elements(type);
+}
+
+// Whether a size from the data is one that a list of sizes steers, as Reshape's are where it is not known.
+bool is_steered(const Analysis& analysis, const Origin& origin) {
+  if (origin.cause != Origin::Cause::Data || !origin.node || analysis.model.nodes[origin.node].has_bodies) return false;
+  const std::span<const ir::ValueId> inputs = analysis.model.inputs(analysis.model.nodes[origin.node]);
+  return inputs.size() > 1 && std::any_of(inputs.begin() + 1, inputs.end(), [&](ir::ValueId input) {
+           return input && is_integer(analysis.types[input].element) && may_steer(analysis.types[input]);
+         });
+}
+
+// The first symbol in the dim that is neither an input's dim nor a size that depends on data.
+const Origin* loss_in(const Analysis& analysis, sym::Dim dim) {
+  if (!sym::mentions(dim, sym::SymbolKind::Fresh) && !sym::mentions(dim, sym::SymbolKind::Varying)) return nullptr;
+  for (const sym::SymbolId symbol : sym::symbols_in(analysis.main.facts.present(dim))) {
+    const Origin& origin = analysis.origins[symbol];
+    const bool is_open = origin.cause == Origin::Cause::Lost || origin.cause == Origin::Cause::Declared;
+    if (is_open || origin.cause == Origin::Cause::Element || is_steered(analysis, origin)) return &origin;
+  }
+  return nullptr;
+}
+
+const Origin* loss_in(const Analysis& analysis, const Type& type) {
+  for (const sym::Dim dim : type.shape != nullptr ? type.shape->dims : infer::DimSpan()) {
+    if (const Origin* origin = loss_in(analysis, dim)) return origin;
+  }
+  return nullptr;
 }
 
 // Follows elements that are not known back to the input that supplies them.
@@ -92,7 +101,11 @@ Blame blame_node(const Analysis& analysis, ir::NodeId node) {
 Resolution resolution_of(const Analysis& analysis, const Type& type) {
   if (type.container != nullptr) {
     // The values of a map are single numbers or strings, which have no shape to find.
-    return type.kind == ir::TypeKind::Map ? Resolution::Resolved : resolution_of(analysis, type.container->item);
+    if (type.kind == ir::TypeKind::Map || type.container->length.is(0)) return Resolution::Resolved;
+    if (type.container->items.empty()) return resolution_of(analysis, type.container->item);
+    Resolution least = Resolution::Resolved;
+    for (const Type& item : type.container->items) least = std::max(least, resolution_of(analysis, item));
+    return least;
   }
   if (type.shape == nullptr || type.element == ElementType::Unknown || loss_in(analysis, type) != nullptr) {
     return Resolution::Unresolved;

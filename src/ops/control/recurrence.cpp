@@ -86,7 +86,7 @@ void Recurrence::adopt_requirements() {
     for (const Dim trip : {Dim(0), trips_ - 1}) {
       const sym::Condition condition =
           outer_.outside(requirement.condition, [&](Dim dim) { return at_trip(dim, trip); });
-      adopt(op_, requirement, condition || trips_ <= 0);
+      adopt(op_, requirement, op_.proves(trips_ >= 1) ? condition : condition || trips_ <= 0);
     }
   }
 }
