@@ -17,14 +17,15 @@ using sym::Dim;
 constexpr std::size_t kMaxElements = 128;
 
 // An element is a Dim. For integers it is the value, and for booleans 0 or 1. For floating types it is the handle of
-// a Real (Context::real), so that operators which only move elements need not tell the two apart.
+// a Real (Context::real), so that operators which only move elements need not tell the two apart. Ramps and
+// extremes are integers for every type.
 struct Content {
   enum class Kind : std::uint8_t {
     Stored,    // `constant`, which is decoded when a rule first asks
     Elements,  // `elements`, in row-major order; some may be unknown
     Fill,      // every element is `first`
     Ramp,      // in row-major order, element i is `first + i*second`
-    Extremes,  // the least element is `first` and the greatest `second`, if there are any; either may be unknown
+    Extremes,  // the least element is `first` and the greatest `second`, if there are any
     Columns,   // `elements` holds such a least and a greatest for each position of the last axis
     Triangle,  // over the last two axes, non-zero just where column - row <= `first`; where it is >= if `second` is 1
     Counted,   // `first` elements are not zero

@@ -31,6 +31,11 @@ DimSpan simplified(DimSpan elements, const sym::Facts& facts, Arena& arena) {
   return changed.empty() ? elements : changed;
 }
 
+Real real_of(Dim integer) {
+  if (integer.is_constant()) return {Real::Kind::Number, static_cast<double>(integer.value())};
+  return integer.is_known() ? Real{Real::Kind::Exact, 0, integer, 1} : Real();
+}
+
 }  // namespace
 
 Dim Context::dim(std::size_t index, std::int64_t axis) {
@@ -81,7 +86,8 @@ std::optional<DimSpan> Context::elements(const Type& type, std::size_t limit) {
       const std::span<Dim> elements = store().arena().allocate<Dim>(*count);
       const bool is_fill = content.kind == Content::Kind::Fill;
       for (std::size_t position = 0; position < *count; ++position) {
-        elements[position] = facts().simplify(is_fill ? content.first : content.first + position * content.second);
+        const Dim element = facts().simplify(is_fill ? content.first : content.first + position * content.second);
+        elements[position] = !is_fill && is_floating(type.element) ? store().handle(real_of(element)) : element;
       }
       return elements;
     }
@@ -144,13 +150,7 @@ std::optional<SmallVector<Real>> Context::reals(std::size_t index) {
   const DimSpan known = elements(index).value_or(DimSpan());
   for (std::size_t position = 0; position < known.size(); ++position) {
     const Dim element = known[position];
-    if (is_floating(element_type(index))) {
-      result[position] = real(element);
-    } else if (element.is_constant()) {
-      result[position] = {Real::Kind::Number, static_cast<double>(element.value())};
-    } else if (element.is_known()) {
-      result[position] = {Real::Kind::Exact, 0, element, 1};
-    }
+    result[position] = is_floating(element_type(index)) ? real(element) : real_of(element);
   }
   return result;
 }

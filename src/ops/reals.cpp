@@ -228,9 +228,7 @@ Dim truncated_quotient(const sym::Facts& facts, Dim dividend, Dim divisor) {
   const Dim down = facts.floor_div(dividend, divisor);
   if (facts.proves(dividend >= 0) || (down * divisor).is(dividend)) return down;
   const Dim up = -facts.floor_div(-dividend, divisor);
-  // Above `-divisor`, all that rounding up changes is that -1 becomes 0.
-  if (facts.proves(dividend > -divisor)) return facts.max(down, 0);
-  return facts.select(dividend >= 0, down, up);
+  return facts.max(down, facts.min(up, 0));
 }
 
 Dim scaled_size(Context& op, Dim size, const Real& scale) {

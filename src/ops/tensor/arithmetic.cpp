@@ -1,6 +1,7 @@
 // Arithmetic on two or more tensors that are broadcast together.
 
 #include <algorithm>
+#include <functional>
 
 #include "ops/tensor/elementwise.hpp"
 #include "ops/tensor/families.hpp"
@@ -8,12 +9,17 @@
 namespace trueshape::ops {
 namespace {
 
-// For an operation that never falls when an operand rises.
-template <Combine kCombine>
-const Content* summarize_rising(Context& op, const Summary& left, const Summary& right) {
+// For an operation on integers that never falls when an operand rises.
+template <class Operation>
+const Content* summarize_rising(Context& op, const Summary& left, const Summary& right, const Operation& operation) {
   if (!all_pairs_meet(op, left, right)) return nullptr;
-  return between(op, {kCombine(op, left.extremes.least, right.extremes.least),
-                      kCombine(op, left.extremes.greatest, right.extremes.greatest)});
+  return between(op, {operation(left.extremes.least, right.extremes.least),
+                      operation(left.extremes.greatest, right.extremes.greatest)});
+}
+
+template <Dim (sym::Facts::*kChoose)(Dim, Dim) const>
+const Content* summarize_choice(Context& op, const Summary& left, const Summary& right) {
+  return summarize_rising(op, left, right, [&](Dim one, Dim other) { return (op.facts().*kChoose)(one, other); });
 }
 
 bool stays_ramp(Context& op, const Summary& summary, std::size_t index) {
@@ -22,9 +28,9 @@ bool stays_ramp(Context& op, const Summary& summary, std::size_t index) {
 
 const Content* summarize_sum(Context& op, const Summary& left, const Summary& right) {
   if (stays_ramp(op, left, 0) && stays_ramp(op, right, 1)) {
-    return ramp(op, sum_of(op, left.first, right.first), left.step + right.step);
+    return ramp(op, left.first + right.first, left.step + right.step);
   }
-  return summarize_rising<sum_of>(op, left, right);
+  return summarize_rising(op, left, right, std::plus());
 }
 
 const Content* summarize_difference(Context& op, const Summary& left, const Summary& right) {
@@ -36,35 +42,28 @@ const Content* summarize_product(Context& op, const Summary& left, const Summary
   const Dim factor = left.is_fill() ? left.first : right.first;
   const Summary& scaled = left.is_fill() ? right : left;
   if (stays_ramp(op, scaled, left.is_fill() ? 1 : 0)) {
-    return ramp(op, product_of(op, scaled.first, factor), scaled.step * factor);
+    return ramp(op, scaled.first * factor, scaled.step * factor);
   }
-  const Dim one = product_of(op, scaled.extremes.least, factor);
-  const Dim other = product_of(op, scaled.extremes.greatest, factor);
+  const Dim one = scaled.extremes.least * factor;
+  const Dim other = scaled.extremes.greatest * factor;
   if (op.proves(factor >= 0)) return between(op, {one, other});
   return op.proves(factor <= 0) ? between(op, {other, one}) : nullptr;
 }
 
 const Content* summarize_quotient(Context& op, const Summary& left, const Summary& right) {
-  return right.is_fill() && op.proves(right.first > 0) ? summarize_rising<quotient_of>(op, left, right) : nullptr;
+  if (is_floating(op.element_type(0)) || !right.is_fill() || !op.proves(right.first > 0)) return nullptr;
+  return summarize_rising(op, left, right,
+                          [&](Dim one, Dim other) { return truncated_quotient(op.facts(), one, other); });
 }
 
-Dim remainder_of(Context& op, Dim dividend, Dim divisor) {
+Dim remainder_of(Context& op, Dim left, Dim right) {
+  const ElementType type = op.element_type(0);
+  const Dim dividend = whole_number(op, left, type);
+  const Dim divisor = whole_number(op, right, type);
   if (divisor.is(0)) return {};
-  if (is_floating(op.element_type(0))) {
-    if (!op.flag("fmod")) return {};
-    const Dim whole = cast_element(op, quotient_of(op, dividend, divisor), op.element_type(0), ElementType::Int64);
-    // The remainder of whole numbers is exact; that of others need not equal this difference.
-    const auto is_whole = [&](Dim element) {
-      const Real real = op.real(element);
-      return real_arithmetic(op).floor(real).is(real_arithmetic(op).ceil(real));
-    };
-    if (!is_whole(dividend) || !is_whole(divisor)) return {};
-    const Dim times = cast_element(op, whole, ElementType::Int64, op.element_type(0));
-    return difference_of(op, dividend, product_of(op, times, divisor));
-  }
   const sym::Facts& facts = op.facts();
   const Dim times = op.flag("fmod") ? truncated_quotient(facts, dividend, divisor) : facts.floor_div(dividend, divisor);
-  return dividend - times * divisor;
+  return cast_element(op, dividend - times * divisor, ElementType::Int64, type);
 }
 
 const Content* summarize_remainder(Context& op, const Summary& left, const Summary& right) {
@@ -74,12 +73,14 @@ const Content* summarize_remainder(Context& op, const Summary& left, const Summa
 
 Dim power_of(Context& op, Dim base, Dim exponent) {
   const ElementType type = op.element_type(0);
-  const Real real = op.real(cast_element(op, exponent, op.element_type(1), ElementType::Double));
-  if (is_floating(type)) return element_of(op, real_arithmetic(op).power(op.real(base), real));
+  if (is_floating(type)) {
+    const Dim real = cast_element(op, exponent, op.element_type(1), ElementType::Double);
+    return element_of(op, real_arithmetic(op).power(op.real(base), op.real(real)));
+  }
   // The runtime goes through doubles, which are exact up to here.
   constexpr int kExactBits = 53;
-  const Dim times = real_arithmetic(op).floor(real);
-  if (!times.is_constant() || !times.is(real_arithmetic(op).ceil(real)) || times.bits() > kExactBits) return {};
+  const Dim times = whole_number(op, exponent, op.element_type(1));
+  if (times.bits() > kExactBits) return {};
   Dim power = 1;
   for (std::int64_t done = 0; done < times.value(); ++done) power = product_of(op, power, base);
   const bool is_rounded = power.is_constant() && std::max(power.value(), ~power.value()) >> kExactBits != 0;
@@ -113,13 +114,13 @@ void clip(Context& op) {
     if (op.has_rank(index)) op.require(op.count(index) == 1, "a bound must be a single number", Axis::whole(index));
   }
   if (op.input(0).content == nullptr) return;
-  const Dim low = summary_of(op, 1).first;
-  const Dim high = summary_of(op, 2).first;
+  const Dim low = sole_element(op, 1);
+  const Dim high = sole_element(op, 2);
   const auto clipped = [&](Dim element) {
     if (op.has_input(1)) element = greater_of(op, element, low);
     return op.has_input(2) ? lesser_of(op, element, high) : element;
   };
-  if (map_elements(op, clipped)) return;
+  if (map_elements(op, clipped) || !is_index_type(op.element_type(0))) return;
   const auto [least, greatest] = summary_of(op, 0).extremes;
   op.set_content(0, between(op, {clipped(least), clipped(greatest)}));
 }
@@ -141,9 +142,9 @@ constexpr Rule kRules[] = {
     {"Mean", 1, "T+ -> T", same_shapes},
     {"Mean", 8, "T+ -> T", broadcast_inputs},
     {"Min", 1, "T+ -> T", same_shapes},
-    {"Min", 8, "T+ -> T", elementwise<lesser_of, summarize_rising<lesser_of>>},
+    {"Min", 8, "T+ -> T", elementwise<lesser_of, summarize_choice<&sym::Facts::min>>},
     {"Max", 1, "T+ -> T", same_shapes},
-    {"Max", 8, "T+ -> T", elementwise<greater_of, summarize_rising<greater_of>>},
+    {"Max", 8, "T+ -> T", elementwise<greater_of, summarize_choice<&sym::Facts::max>>},
     {"Clip", 1, "T -> T", same_shape},
     {"Clip", 11, "T, T?, T? -> T", clip},
     {"BitShift", 11, "I, I -> I", bit_shift},

@@ -20,12 +20,11 @@ const Content* cast_summary(Context& op, ElementType from, ElementType to) {
         to == ElementType::Bool || (from == ElementType::Bool && bit_width(to) >= 8 && to != ElementType::Float8E8M0);
     return keeps_zeros ? content : nullptr;
   }
-  if (!is_index_type(from) || !is_index_type(to)) return nullptr;
-  if (to == ElementType::Int64 && content->kind != Content::Kind::Stored) return content;
+  if (!is_summarized(from) || to == ElementType::Bool) return nullptr;
+  if (from == ElementType::Int32 && to == ElementType::Int64 && content->kind == Content::Kind::Columns) return content;
   const Summary summary = summary_of(op, 0);
-  const Extremes extremes = {fitted(op, summary.extremes.least, to), fitted(op, summary.extremes.greatest, to)};
-  if (!extremes.least.is_known() || !extremes.greatest.is_known()) return nullptr;
-  return summary.is_ramp() ? ramp(op, summary.first, summary.step) : between(op, extremes);
+  const Content* extremes = between(op, summary.extremes);
+  return extremes != nullptr && summary.is_ramp() ? ramp(op, summary.first, summary.step) : extremes;
 }
 
 void cast_to(Context& op, ElementType to) {

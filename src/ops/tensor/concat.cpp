@@ -12,36 +12,45 @@
 namespace trueshape::ops {
 namespace {
 
-bool has_elements(Context& op, std::size_t index) {
-  return op.has_rank(index) && std::ranges::all_of(op.shape(index), [&](Dim dim) { return op.proves(dim >= 1); });
+// The product of the sizes that may be 0: so it is 0 just where the input is empty.
+Dim fullness(Context& op, std::size_t index) {
+  if (!op.has_rank(index)) return {};
+  Dim result = 1;
+  for (const Dim dim : op.shape(index)) {
+    if (!op.proves(dim >= 1)) result = result * dim;
+  }
+  return result;
 }
 
 // The size of an axis along which the inputs are not joined. ONNX Runtime takes it from the first input that has
-// elements, and does not look at those that have none.
+// elements, and does not look at those that have none; but it refuses to load a model in which two numbers differ.
 Dim shared_size(Context& op, std::size_t first, std::size_t axis) {
   constexpr Reason kMustAgree = "the sizes must agree on every axis but the one that is joined";
-  const auto size_of = [&](std::size_t index) { return op.dim(index, static_cast<std::int64_t>(axis)); };
+  const auto size_of = [&](std::size_t index) { return op.has_rank(index) ? op.shape(index)[axis] : Dim(); };
   std::size_t index = 0;
   while (index < op.input_count() && size_of(index).is(size_of(first))) ++index;
   if (index == op.input_count()) return size_of(first);
 
-  std::size_t full = 0;
-  while (full < op.input_count() && !has_elements(op, full)) ++full;
-  const std::size_t reference = full < op.input_count() ? full : first;
+  Dims full;
+  for (index = 0; index < op.input_count(); ++index) full.push_back(fullness(op, index));
+  const Dim* const filled = std::ranges::find_if(full, [](Dim dim) { return dim.is(1); });
+  const std::size_t reference = filled != full.end() ? filled - full.begin() : first;
   Dim size = size_of(reference);
+  bool is_settled = true;
   for (index = 0; index < op.input_count(); ++index) {
-    if (index == reference || !op.has_rank(index)) continue;
     const Dim other = size_of(index);
-    if (reference == full && has_elements(op, index)) {
+    const Dim both = full[index] * full[reference];
+    if (both.is(1) || (!both.is(0) && size.is_constant() && other.is_constant())) {
       size = op.unify(size, other, kMustAgree, {reference, axis}, {index, axis});
-    } else {
-      op.require(size == other || op.count(index) == 0 || op.count(reference) == 0, kMustAgree, {reference, axis},
+    } else if (!other.is(size)) {
+      op.require(size == other || full[index] == 0 || full[reference] == 0, kMustAgree, {reference, axis},
                  {index, axis});
+      is_settled = false;
     }
   }
-  if (reference == full) return size;
+  if (is_settled || filled != full.end()) return size;
   size = size_of(0);
-  for (index = op.input_count(); index-- > 0;) size = op.facts().select(op.count(index) != 0, size_of(index), size);
+  for (index = op.input_count(); index-- > 0;) size = op.facts().select(full[index] != 0, size_of(index), size);
   return size;
 }
 
@@ -63,6 +72,22 @@ void join_elements(Context& op, std::size_t axis) {
   if (column == width || joined.empty()) op.set_elements(0, joined);
 }
 
+// Lists that continue one another, as a position that is put before a range does.
+const Content* join_ramps(Context& op) {
+  Dim step;
+  for (std::size_t index = 0; index < op.input_count(); ++index) {
+    if (!op.count(index).is(1)) step = summary_of(op, index).step;
+  }
+  const Dim first = summary_of(op, 0).first;
+  Dim next = first;
+  for (std::size_t index = 0; index < op.input_count(); ++index) {
+    const Summary part = summary_of(op, index);
+    if (!part.first.is(next) || !(part.step.is(step) || op.count(index).is(1))) return nullptr;
+    next = next + op.count(index) * step;
+  }
+  return ramp(op, first, step);
+}
+
 // Coordinates are stacked along the last axis, each with a range of its own.
 const Content* join_summaries(Context& op, std::size_t axis) {
   Elements extremes;
@@ -75,7 +100,7 @@ const Content* join_summaries(Context& op, std::size_t axis) {
     are_columns = are_columns && op.shape(index)[axis].is(1);
     are_all_filled = are_all_filled && op.proves(op.shape(index)[axis] >= 1);
   }
-  if (std::ranges::all_of(extremes, [&](Dim one) { return one.is(extremes[0]); })) return fill(op, extremes[0]);
+  if (std::ranges::all_of(extremes, [&](Dim one) { return one.is(extremes[0]); })) return ramp(op, extremes[0], 0);
   if (!are_columns) return are_all_filled ? between(op, extremes_of(op.facts(), extremes)) : nullptr;
   return op.store().content({.kind = Content::Kind::Columns, .elements = op.store().arena().copy(DimSpan(extremes))});
 }
@@ -89,7 +114,7 @@ void concat(Context& op) {
   const std::size_t axis = op.axis(named_axis, rank);
 
   Dim length = 0;
-  bool has_any_content = false;
+  std::size_t contents = 0;
   for (std::size_t index = 0; index < op.input_count(); ++index) {
     if (op.has_rank(index) && op.rank(index) != rank) {
       op.fail(Code::RankConflict,
@@ -97,18 +122,18 @@ void concat(Context& op) {
               Axis::whole(first), Axis::whole(index));
     }
     length = length + (op.has_rank(index) ? op.shape(index)[axis] : Dim());
-    has_any_content = has_any_content || op.input(index).content != nullptr;
+    if (op.input(index).content != nullptr) ++contents;
   }
   Dims dims;
   for (std::size_t other = 0; other < rank; ++other)
     dims.push_back(other == axis ? length : shared_size(op, first, other));
   op.set_output(0, dims);
 
-  if (!has_any_content) return;
+  if (contents == 0) return;
   if (is_small(op.output(0))) return join_elements(op, axis);
-  if (is_index_type(op.element_type(0)) || op.element_type(0) == ElementType::Bool) {
-    op.set_content(0, join_summaries(op, axis));
-  }
+  if (contents != op.input_count()) return;
+  const Content* joined = runs_along(dims, axis) ? join_ramps(op) : nullptr;
+  op.set_content(0, joined != nullptr ? joined : join_summaries(op, axis));
 }
 
 // The sizes of the parts where the node lists them; else none.

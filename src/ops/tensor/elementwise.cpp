@@ -71,12 +71,11 @@ void combine_contents(Context& op, Combine combine, Summarize summarize) {
   }
   if (is_small(op.output(0)) && combine_elements(op, combine)) return;
   if (op.input_count() != 2) return;
-  const Summary left = summary_of(op, 0);
-  const Summary right = summary_of(op, 1);
-  if (left.is_fill() && right.is_fill()) return op.set_content(0, fill(op, combine(op, left.first, right.first)));
-  const ElementType type = op.element_type(0);
-  if (summarize != nullptr && (is_index_type(type) || type == ElementType::Bool)) {
-    op.set_content(0, summarize(op, left, right));
+  const Dim left = sole_element(op, 0);
+  const Dim right = sole_element(op, 1);
+  if (left.is_known() && right.is_known()) return op.set_content(0, fill(op, combine(op, left, right)));
+  if (summarize != nullptr && is_summarized(op.element_type(0))) {
+    op.set_content(0, summarize(op, summary_of(op, 0), summary_of(op, 1)));
   }
 }
 

@@ -18,7 +18,7 @@ void broadcast_by_attribute(Context& op);
 // The rule of an operator whose inputs and first output all have one shape.
 void same_shapes(Context& op);
 
-// The content of the output for two integer inputs that are not both fills.
+// The content of the output for two inputs that are not both fills.
 using Summarize = const Content* (*)(Context&, const Summary&, const Summary&);
 
 // Gives the first output the content that results from folding the inputs' elements from the left.

@@ -76,7 +76,7 @@ void integer_range(Context& op) {
 }
 
 void real_range(Context& op) {
-  const auto operand = [&](std::size_t index) { return op.real(summary_of(op, index).first); };
+  const auto operand = [&](std::size_t index) { return op.real(sole_element(op, index)); };
   const Real step = op.has_input(2) ? operand(2) : Real{Real::Kind::Number, 1};
   const RealArithmetic doubles(op.facts(), ElementType::Double);
   op.require(doubles.order(step, {Real::Kind::Number, 0}) != 0, kStepIsNotZero, Axis::whole(2));
@@ -86,6 +86,7 @@ void real_range(Context& op) {
   // Runtimes differ in whether they subtract before or after widening to double.
   const Dim count = steps(doubles);
   op.set_output(0, {count.is(steps(real_arithmetic(op))) ? count : op.size_from_data()});
+  op.set_content(0, ramp(op, summary_of(op, 0).first, op.has_input(2) ? summary_of(op, 2).first : 1));
 }
 
 void random_of_shape(Context& op) {
@@ -122,7 +123,7 @@ void one_hot(Context& op) {
   op.require(op.count(1) == 1, "the depth must be a single number", Axis::whole(1));
   const Dim depth = is_integer(op.element_type(1))
                         ? op.integer(1)
-                        : cast_element(op, summary_of(op, 1).first, op.element_type(1), ElementType::Int64);
+                        : cast_element(op, sole_element(op, 1), op.element_type(1), ElementType::Int64);
   op.require(depth >= 1, {Code::InvalidOperand, "the depth must be positive"}, Axis::whole(1));
   Dims dims(op.shape(0));
   dims.insert_at(op.axis(op.int_attribute("axis", -1), dims.size() + 1),

@@ -51,9 +51,9 @@ bool gather_elements_at(Context& op, std::size_t axis) {
 // What a table that is a ramp yields for the indices.
 const Content* looked_up(Context& op, const Summary& indices) {
   const Summary table = summary_of(op, 0);
-  if (table.is_fill()) return fill(op, table.first);
+
   const auto entry = [&](Dim index) { return table.first + index * table.step; };
-  if (indices.is_fill() && op.proves(indices.first < 0)) return fill(op, entry(indices.first + op.count(0)));
+  if (indices.is_fill() && op.proves(indices.first < 0)) return ramp(op, entry(indices.first + op.count(0)), 0);
   if (!op.proves(indices.extremes.least >= 0)) return nullptr;
   if (indices.is_ramp()) return ramp(op, entry(indices.first), indices.step * table.step);
   return op.proves(table.step > 0) ? between(op, {entry(indices.extremes.least), entry(indices.extremes.greatest)})
@@ -62,8 +62,8 @@ const Content* looked_up(Context& op, const Summary& indices) {
 
 void gather_content(Context& op, std::size_t axis) {
   if (op.input(0).content == nullptr || gather_elements_at(op, axis)) return;
-  const bool is_table = is_index_type(op.element_type(0)) && runs_along(op.shape(0), axis);
-  op.set_content(0, is_table ? looked_up(op, summary_of(op, 1)) : partial_content(op));
+  const Content* content = partial_content(op);
+  op.set_content(0, content == nullptr && runs_along(op.shape(0), axis) ? looked_up(op, summary_of(op, 1)) : content);
 }
 
 void gather(Context& op) {

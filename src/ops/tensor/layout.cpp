@@ -78,7 +78,7 @@ void tile(Context& op) {
 // The first version repeats one axis, and takes both numbers in the type of the data.
 void tile_one_axis(Context& op) {
   const auto operand = [&](std::size_t index) {
-    return cast_element(op, summary_of(op, index).first, op.element_type(index), ElementType::Int64);
+    return cast_element(op, sole_element(op, index), op.element_type(index), ElementType::Int64);
   };
   const Dim axis = operand(2);
   if (!axis.is_constant()) return set_rank(op, op.rank(0));

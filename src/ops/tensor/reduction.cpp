@@ -55,10 +55,7 @@ std::optional<AxisFlags> reduce_axes(Context& op) {
 }
 
 // The order in which floats are summed is not fixed, so only whole ones are followed.
-bool is_exact(Context& op, Dim element) {
-  if (!is_floating(op.element_type(0))) return true;
-  return real_arithmetic(op).floor(op.real(element)).is(real_arithmetic(op).ceil(op.real(element)));
-}
+bool is_exact(Context& op, Dim element) { return whole_number(op, element, op.element_type(0)).is_known(); }
 
 bool fold_elements(Context& op, const AxisFlags& is_reduced, Combine combine) {
   const std::optional<DimSpan> source = is_small(op.input(0)) ? op.elements(0) : std::nullopt;
@@ -88,7 +85,7 @@ using Total = Dim (*)(Context&, Dim count);
 Dim total_sum(Context& op, Dim count) {
   if (count.is(0)) return 0;
   const Summary summary = summary_of(op, 0);
-  return summary.is_fill() ? product_of(op, summary.first, count) : Dim();
+  return summary.is_fill() ? summary.first * count : Dim();
 }
 
 Dim total_product(Context& /*op*/, Dim count) { return count.is(0) ? Dim(1) : Dim(); }
@@ -104,12 +101,11 @@ template <Combine kCombine, Total kTotal>
 void reduce_with(Context& op) {
   const std::optional<AxisFlags> is_reduced = reduce_axes(op);
   if (!is_reduced || op.input(0).content == nullptr || fold_elements(op, *is_reduced, kCombine)) return;
-  if (is_floating(op.element_type(0))) return;
   Dim count = 1;
   for (std::size_t axis = 0; axis < is_reduced->size(); ++axis) {
     if ((*is_reduced)[axis]) count = count * op.shape(0)[axis];
   }
-  op.set_content(0, fill(op, kTotal(op, count)));
+  op.set_content(0, ramp(op, kTotal(op, count), 0));
 }
 
 void arg_extreme(Context& op) {

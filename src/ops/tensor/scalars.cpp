@@ -1,5 +1,7 @@
 #include "ops/tensor/scalars.hpp"
 
+#include <cmath>
+
 namespace trueshape::ops {
 namespace {
 
@@ -27,6 +29,15 @@ Dim fitted(Context& op, Dim integer, ElementType type) {
   if (is_unsigned(type)) return bounds.low >= 0 && (bits >= 64 || bounds.high >> bits == 0) ? integer : Dim();
   const std::int64_t limit = std::int64_t{1} << (bits - 1);
   return bounds.low >= -limit && bounds.high < limit ? integer : Dim();
+}
+
+Dim whole_number(Context& op, Dim element, ElementType type) {
+  if (!is_floating(type)) return element;
+  const Real real = op.real(element);
+  if (real.kind == Real::Kind::Exact && real.denominator.is(1)) return real.numerator;
+  constexpr double kLargestExact = 1 << 24;
+  const bool is_whole = real.kind == Real::Kind::Number && real.number == std::floor(real.number);
+  return is_whole && std::abs(real.number) <= kLargestExact ? Dim(static_cast<std::int64_t>(real.number)) : Dim();
 }
 
 Dim boolean_of(Context& op, const sym::Comparison& comparison) {

@@ -12,6 +12,9 @@ Dim element_of(Context& op, const Real& real);
 // The integer if the type holds it, else an unknown, as it would wrap. A size is taken to fit 32 bits.
 Dim fitted(Context& op, Dim integer, ElementType type);
 
+// The element as an integer, if it is a whole number.
+Dim whole_number(Context& op, Dim element, ElementType type);
+
 Dim boolean_of(Context& op, const sym::Comparison& comparison);
 Dim truth_of(Context& op, Dim element, ElementType type);
 Dim cast_element(Context& op, Dim element, ElementType from, ElementType to);

@@ -86,7 +86,7 @@ void slice_content(Context& op, std::span<const Stride> strides) {
     return op.set_content(0, op.input(0).content);
   }
   for (std::size_t axis = 0; axis < strides.size(); ++axis) {
-    if (!runs_along(op.shape(0), axis) || !is_index_type(op.element_type(0))) continue;
+    if (!runs_along(op.shape(0), axis)) continue;
     const Summary summary = summary_of(op, 0);
     return op.set_content(
         0, ramp(op, summary.first + strides[axis].first * summary.step, summary.step * strides[axis].step));

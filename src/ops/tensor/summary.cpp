@@ -19,13 +19,26 @@ Summary ramp_summary(Context& op, Dim first, Dim step, Dim count) {
 }
 
 Summary listed_summary(Context& op, DimSpan elements, ElementType type) {
+  if (is_floating(type)) {
+    Elements integers(elements);
+    for (Dim& element : integers) element = whole_number(op, element, type);
+    return listed_summary(op, integers, ElementType::Int64);
+  }
   if (elements.empty()) return {};
   if (elements.size() == 1) return fill_summary(elements[0]);
-  if (is_floating(type)) return {};
   const Dim step = elements[1] - elements[0];
   const auto breaks_step = [&](Dim one, Dim next) { return !(next - one).is(step); };
   if (std::ranges::adjacent_find(elements, breaks_step) != elements.end()) return {extremes_of(op.facts(), elements)};
   return ramp_summary(op, elements[0], step, elements.size());
+}
+
+// Whether the first output's type holds the integer, with no wrapping or rounding.
+bool fits_output(Context& op, Dim integer) {
+  const ElementType type = op.output(0).element;
+  if (!is_summarized(type) || !integer.is_known()) return false;
+  if (type == ElementType::Int64 || type == ElementType::Bool || integer.is_formula()) return true;
+  const std::int64_t limit = type == ElementType::Float ? 1 << 24 : INT32_MAX;
+  return -limit <= integer.value() && integer.value() <= limit;
 }
 
 bool share_last_axes(const Type& one, const Type& other, std::size_t count) {
@@ -77,7 +90,7 @@ Summary summary_of(Context& op, std::size_t index) {
     case Kind::Elements:
       return listed_summary(op, source_elements(op, index).value_or(DimSpan()), op.element_type(index));
     case Kind::Fill:
-      return fill_summary(content->first);
+      return fill_summary(whole_number(op, content->first, op.element_type(index)));
     case Kind::Ramp:
       return ramp_summary(op, content->first, content->second, op.count(index));
     case Kind::Extremes:
@@ -89,6 +102,14 @@ Summary summary_of(Context& op, std::size_t index) {
       break;
   }
   return {};
+}
+
+Dim sole_element(Context& op, std::size_t index) {
+  const Content* content = op.input(index).content;
+  if (content == nullptr) return {};
+  if (content->kind == Kind::Fill) return content->first;
+  const std::optional<DimSpan> elements = op.elements(index, 1);
+  return elements && !elements->empty() ? elements->front() : Dim();
 }
 
 Extremes column_extremes(Context& op, std::size_t index, std::size_t column) {
@@ -108,15 +129,16 @@ const Content* fill(Context& op, Dim element) {
 }
 
 const Content* ramp(Context& op, Dim first, Dim step) {
-  if (step.is(0)) return fill(op, first);
-  if (!first.is_known() || !step.is_known()) return nullptr;
+  if (step.is(0)) return between(op, {first, first});
+  if (!fits_output(op, first) || !fits_output(op, step)) return nullptr;
   return op.store().content({.kind = Kind::Ramp, .first = first, .second = step});
 }
 
 const Content* between(Context& op, const Extremes& extremes) {
-  if (extremes.least.is(extremes.greatest)) return fill(op, extremes.least);
-  if (!extremes.least.is_known() && !extremes.greatest.is_known()) return nullptr;
-  return op.store().content({.kind = Kind::Extremes, .first = extremes.least, .second = extremes.greatest});
+  const auto [least, greatest] = extremes;
+  if (least.is(greatest)) return fill(op, cast_element(op, least, ElementType::Int64, op.output(0).element));
+  if (!fits_output(op, least) || !fits_output(op, greatest)) return nullptr;
+  return op.store().content({.kind = Kind::Extremes, .first = least, .second = greatest});
 }
 
 const Content* counted(Context& op, Dim non_zeros) {
@@ -139,7 +161,10 @@ const Content* reshaped_content(Context& op) {
   return is_listed && op.output(0).shape->has_formula ? scattered_content(op, 0) : content;
 }
 
-const Content* scattered_content(Context& op, std::size_t index) { return between(op, summary_of(op, index).extremes); }
+const Content* scattered_content(Context& op, std::size_t index) {
+  const Content* content = fill(op, sole_element(op, index));
+  return content != nullptr ? content : between(op, summary_of(op, index).extremes);
+}
 
 const Content* partial_content(Context& op) {
   const Content* content = op.input(0).content;

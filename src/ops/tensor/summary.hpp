@@ -9,13 +9,13 @@
 
 namespace trueshape::ops {
 
-// Both are attained, if the tensor has any element. Either may be unknown.
+// Both are attained, if the tensor has any element.
 struct Extremes {
   Dim least;
   Dim greatest;
 };
 
-// Of a floating tensor, only a fill has extremes, and they are handles.
+// These are integers, not handles: a floating tensor has a summary only if its elements are whole numbers.
 struct Summary {
   Extremes extremes;
   Dim first;  // with `step`, known for a fill or a ramp
@@ -25,13 +25,23 @@ struct Summary {
   bool is_ramp() const { return step.is_known(); }
 };
 
+// The types whose ramps and extremes are followed.
+constexpr bool is_summarized(ElementType type) {
+  using enum ElementType;
+  return type == Int64 || type == Int32 || type == Bool || type == Float || type == Double;
+}
+
 Summary summary_of(Context& op, std::size_t index);
+
+// The element of a fill, or of an input that holds just one.
+Dim sole_element(Context& op, std::size_t index);
+
 Extremes extremes_of(const sym::Facts& facts, DimSpan integers);
 
 // The extremes of the elements that stand at one position of the last axis.
 Extremes column_extremes(Context& op, std::size_t index, std::size_t column);
 
-// Each gives nothing for unknowns.
+// Contents for the first output. Each gives nothing for unknowns.
 const Content* fill(Context& op, Dim element);
 const Content* ramp(Context& op, Dim first, Dim step);
 const Content* between(Context& op, const Extremes& extremes);

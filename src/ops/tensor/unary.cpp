@@ -36,10 +36,10 @@ Dim rounded(Context& op, Dim element) {
     return element_of(op, real_of_number(std::nearbyint(real.number), op.element_type(0)));
   }
   if (real.kind != Real::Kind::Exact && real.kind != Real::Kind::Rounded) return {};
-  const Dim raised = 2 * real.numerator + real.denominator;
-  const Dim up = op.facts().floor_div(raised, 2 * real.denominator);
-  const sym::Comparison is_odd_tie = sym::mod(raised, 4 * real.denominator) == 2 * real.denominator;
-  return from_integer(op, op.facts().select(is_odd_tie, up - 1, up));
+  // The steps up to even numbers, which a half takes, and those up to odd numbers, which it does not.
+  const Dim to_even = op.facts().floor_div(2 * real.numerator + real.denominator, 4 * real.denominator);
+  const Dim to_odd = -op.facts().floor_div(real.denominator - 2 * real.numerator, 4 * real.denominator);
+  return from_integer(op, to_even + to_odd);
 }
 
 Dim square_root(Context& op, Dim element) {
@@ -50,7 +50,7 @@ Dim square_root(Context& op, Dim element) {
 
 void negation(Context& op) {
   mapped<negated>(op);
-  if (op.output(0).content != nullptr || !is_index_type(op.element_type(0))) return;
+  if (op.output(0).content != nullptr) return;
   const Summary summary = summary_of(op, 0);
   op.set_content(0, summary.is_ramp() ? ramp(op, -summary.first, -summary.step)
                                       : between(op, {-summary.extremes.greatest, -summary.extremes.least}));
