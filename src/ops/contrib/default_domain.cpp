@@ -11,11 +11,11 @@ void crop(Context& op) {
   Image image(op, 0, 4);
   const Ints border = op.ints("border", 4, 0);
   for (std::size_t axis = 0; axis < 2; ++axis) {
-    const Dim inner = image.size(axis) - border[1 - axis] - border[3 - axis];
-    op.require(inner >= 0, {Code::WindowTooLarge, "the border must fit into the image"}, image.mark(axis));
-    const Dim kept = op.list_size("scale") > 0 ? op.ints("scale", 2, 0)[axis] : inner;
-    op.require(kept + border[1 - axis] <= image.size(axis),
-               {Code::WindowTooLarge, "what is kept must fit into the image"}, image.mark(axis));
+    const Dim rest = image.size(axis) - border[1 - axis];
+    const Dim kept = op.list_size("scale") > 0 ? op.ints("scale", 2, 0)[axis] : rest - border[3 - axis];
+    constexpr Reason kFits = {Code::WindowTooLarge, "the border and what is kept must fit into the image"};
+    op.require(kept >= 0, kFits, image.mark(axis));
+    op.require(kept <= rest, kFits, image.mark(axis));
     image.size(axis) = kept;
   }
   op.set_output(0, image.dims());

@@ -44,12 +44,14 @@ void project_and_attend(Context& op, ProjectedInputs inputs, bool has_buffer) {
                        equal_parts(op, key_width, count, "the features must divide into the heads", {1, 1})};
   op.set_output(0, {batch, length, value_width});
 
-  op.require_shape(inputs.past, {2, batch, count, Dim(), query.size},
+  // Keys and values share one cache, whose heads have no agreed size if theirs differ.
+  const Dim cached_size = key_width.is(value_width) ? query.size : Dim();
+  op.require_shape(inputs.past, {2, batch, count, Dim(), cached_size},
                    "the cache must hold keys and values, with the batch and the heads of the new ones");
   const Dim past = op.has_input(inputs.past) ? op.dim(inputs.past, 3) : 0;
   has_buffer = has_buffer && op.has_input(inputs.past);
   require_scores(op, inputs.mask, inputs.score_bias, query, has_buffer ? Dim() : past + length);
-  op.set_output(1, {2, batch, count, has_buffer ? past : past + length, query.size});
+  op.set_output(1, {2, batch, count, has_buffer ? past : past + length, cached_size});
 }
 
 void attention(Context& op) { project_and_attend(op, {3, 4, 5}, op.flag("past_present_share_buffer")); }

@@ -66,7 +66,15 @@ void svm_regressor(Context& op) {
 void require_tested_features(Context& op) {
   op.require_rank(0, 1, 2);
   if (op.list_size("nodes_featureids") == 0) return;
-  op.require(Dim(std::ranges::max(op.ints("nodes_featureids"))) < op.dim(0, -1),
+  Ints features = op.ints("nodes_featureids");
+  if (op.proves(Dim(std::ranges::max(features)) < op.dim(0, -1))) return;
+  if (op.rule().name != "TreeEnsemble" && op.list_size("nodes_modes") == features.size()) {
+    const auto modes = op.texts("nodes_modes");
+    for (std::size_t node = 0; node < modes.size(); ++node) {
+      if (modes[node] == "LEAF") features[node] = -1;
+    }
+  }
+  op.require(Dim(std::ranges::max(features)) < op.dim(0, -1),
              {Code::IndexOutOfRange, "the input must have every feature that a tree tests"}, {0, -1});
 }
 

@@ -33,6 +33,7 @@ void dft(Context& op) {
   const bool onesided = op.flag("onesided");
   const bool to_real = onesided && op.flag("inverse");
   dims.back() = to_real ? 1 : 2;
+  if (to_real) op.warn(Code::RuntimesDiffer, "ONNX Runtime 1.26 gives an inverse one-sided transform another shape");
 
   const std::optional<std::int64_t> stated = dft_axis(op);
   if (!stated) {
