@@ -99,7 +99,7 @@ void keep_aspect_ratio(Context& op, Target target, DimSpan sizes, bool shrinks) 
   }
   for (const std::size_t axis : target.axes) {
     const float size = std::round(scale.value_or(1) * static_cast<float>(target.dims[axis].value()));
-    target.dims[axis] = size < 0x1p62F ? Dim(static_cast<std::int64_t>(size)) : Dim();
+    target.dims[axis] = size >= 0 && size < 0x1p62F ? Dim(static_cast<std::int64_t>(size)) : Dim();
   }
   op.set_output(0, target.dims);
 }
