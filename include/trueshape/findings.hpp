@@ -66,6 +66,7 @@ struct CheckResult {
   std::vector<Finding> findings;  ///< Errors come first, and the first is the root cause.
   std::vector<SizeRequirement> requirements;
   std::vector<std::string> assumptions;
+  std::string unchecked;  ///< If some shapes are not known, so that their readers were not checked: how many, and why.
 };
 
 /// One link of the chain that leads to a size.

@@ -2,6 +2,7 @@
 
 // The command line, as it was typed.
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@ namespace trueshape::cli {
 struct Arguments {
   std::string model;
   std::string output;
+  std::string tensor;
+  std::optional<int> axis;
   std::vector<std::string> dims;
   std::vector<std::string> input_shapes;
   std::string input_shapes_json;
@@ -21,6 +24,7 @@ struct Arguments {
   FixOptions fix;
   bool freeze_defaults = false;
   bool json = false;
+  bool dot = false;
   bool verbose = false;
 };
 

@@ -11,6 +11,8 @@ constexpr int kModelHasErrors = 1;
 constexpr int kWrongUsage = 2;
 
 int run_infer(const Arguments& arguments);
+int run_check(const Arguments& arguments);
+int run_explain(const Arguments& arguments);
 int run_fix(const Arguments& arguments);
 int run_operators(const Arguments& arguments);
 

@@ -2,7 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/job.hpp"
-#include "report/diagnostics_text.hpp"
+#include "report/check/faults.hpp"
 #include "rewrite/changes_report.hpp"
 #include "rewrite/fix.hpp"
 #include "support/text.hpp"
@@ -16,10 +16,16 @@ std::string output_path(const Arguments& arguments) {
   return path.replace_filename(path.stem().string() + "_shape_fixed.onnx").string();
 }
 
-void print_refusal(const rewrite::Refusal& refusal, const rewrite::Draft& draft, bool as_json) {
-  if (refusal.code == rewrite::kModelHasErrors) print_message(report::diagnostics_text(draft.analysis()));
+// Declarations are left out, as the changes tell of them.
+void print_faults(const infer::Analysis& analysis, const Arguments& arguments) {
+  const std::vector<Finding> findings = report::describe_faults(analysis, analysis.diagnostics, {});
+  print_message(report::findings_text(findings, style_for(stderr, arguments)));
+}
+
+void print_refusal(const rewrite::Refusal& refusal, const rewrite::Draft& draft, const Arguments& arguments) {
+  if (refusal.code == rewrite::kModelHasErrors) print_faults(draft.analysis(), arguments);
   print_message(std::string("error: nothing was written: ") + refusal.what() + "\n");
-  if (!as_json) return;
+  if (!arguments.json) return;
   const report::Json node = refusal.node ? report::Json(draft.model.nodes[refusal.node].name) : report::Json();
   print_result(report::json_text(
       {{"output", nullptr}, {"refusal", {{"code", refusal.code}, {"node", node}, {"message", refusal.what()}}}}));
@@ -33,10 +39,10 @@ int run_fix(const Arguments& arguments) {
   const std::string path = output_path(arguments);
   try {
     const wire::Rope rope = rewrite::fix(draft, arguments.fix);
-    print_message(report::diagnostics_text(draft.analysis()));
+    print_faults(draft.analysis(), arguments);
     save(draft.model, rope, path);
   } catch (const rewrite::Refusal& refusal) {
-    print_refusal(refusal, draft, arguments.json);
+    print_refusal(refusal, draft, arguments);
     return kModelHasErrors;
   }
   if (arguments.json) {

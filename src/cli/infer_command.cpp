@@ -1,7 +1,8 @@
 #include "cli/commands.hpp"
 #include "cli/job.hpp"
 #include "infer/annotations.hpp"
-#include "report/diagnostics_text.hpp"
+#include "report/check/check.hpp"
+#include "report/check/findings_json.hpp"
 #include "report/shapes_json.hpp"
 #include "report/shapes_text.hpp"
 
@@ -10,9 +11,10 @@ namespace trueshape::cli {
 int run_infer(const Arguments& arguments) {
   const Job job(arguments);
   const std::unique_ptr<infer::Analysis> analysis = job.analyze();
-  print_message(report::diagnostics_text(*analysis));
+  const std::vector<Finding> findings = report::findings_of(*analysis, job.options);
+  print_message(report::findings_text(findings, style_for(stderr, arguments)));
   const bool writes = !arguments.output.empty();
-  if (writes && analysis->has_errors()) {
+  if (writes && report::has_errors(findings)) {
     print_message("nothing was written, as the model has errors\n");
   } else if (writes) {
     if (!job.options.values.empty()) {
@@ -22,11 +24,13 @@ int run_infer(const Arguments& arguments) {
     save(job.model, wire::write_model(job.model, infer::annotations_of(*analysis)), arguments.output);
   }
   if (arguments.json) {
-    print_result(report::json_text(report::shapes_json(*analysis)));
+    report::Json json = report::shapes_json(*analysis);
+    json["diagnostics"] = report::findings_json(findings);
+    print_result(report::json_text(json));
   } else if (!writes || arguments.verbose) {
     print_result(report::shapes_text(*analysis, arguments.verbose));
   }
-  return analysis->has_errors() ? kModelHasErrors : kDone;
+  return report::has_errors(findings) ? kModelHasErrors : kDone;
 }
 
 }  // namespace trueshape::cli

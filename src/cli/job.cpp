@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 
 #include "api/option_text.hpp"
 #include "ops/builtin.hpp"
@@ -44,6 +45,11 @@ void print_result(std::string_view text) {
 }
 
 void print_message(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+report::TextStyle style_for(std::FILE* stream, const Arguments& arguments) {
+  const char* no_colour = std::getenv("NO_COLOR");  // NOLINT(concurrency-mt-unsafe): the program has one thread
+  return {isatty(fileno(stream)) != 0 && (no_colour == nullptr || *no_colour == '\0'), arguments.verbose};
+}
 
 void save(const ir::Model& model, const wire::Rope& rope, const std::string& path) {
   const auto start = std::chrono::steady_clock::now();

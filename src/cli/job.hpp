@@ -2,12 +2,14 @@
 
 // What the commands that take a model share.
 
+#include <cstdio>
 #include <memory>
 #include <string>
 #include <string_view>
 
 #include "cli/arguments.hpp"
 #include "infer/analysis.hpp"
+#include "report/check/findings_text.hpp"
 #include "wire/writer.hpp"
 
 namespace trueshape::cli {
@@ -26,6 +28,9 @@ struct Job {
 // Results go to standard output, and everything else to standard error.
 void print_result(std::string_view text);
 void print_message(std::string_view text);
+
+// With colour on a terminal, unless NO_COLOR is set.
+report::TextStyle style_for(std::FILE* stream, const Arguments& arguments);
 
 // With a progress bar on a terminal, when it takes long.
 void save(const ir::Model& model, const wire::Rope& rope, const std::string& path);

@@ -20,6 +20,9 @@ class Program {
     app_.set_version_flag("--version", "trueshape " TRUESHAPE_VERSION);
     app_.require_subcommand(1);
     add_infer();
+    add_model_options(add_command("check", "Tell whether the model runs, at which sizes, and if not, why",
+                                  "check model.onnx --dim height=224", run_check));
+    add_explain();
     add_fix();
     add_json(add_command("operators", "List the operators that have a rule, with the first opset of each rule",
                          "operators --json", run_operators));
@@ -95,6 +98,15 @@ class Program {
     command.add_option("-o,--output", arguments_.output, "Where to write; the default is NAME_shape_fixed.onnx")
         ->type_name("FILE");
     command.add_flag("--fold", arguments_.fix.fold, "Replace shape computations by constants, and drop what is dead");
+  }
+
+  void add_explain() {
+    CLI::App& command = add_command("explain", "Show where the shape of a tensor comes from",
+                                    "explain model.onnx logits --axis 1", run_explain);
+    add_model_options(command);
+    command.add_option("tensor", arguments_.tensor, "The name of a tensor, or of its node")->required()->type_name("");
+    command.add_option("--axis", arguments_.axis, "Explain only this axis")->type_name("N");
+    command.add_flag("--dot", arguments_.dot, "Print a drawing for Graphviz")->excludes("--json");
   }
 
   CLI::App app_{"Infer, check and fix the tensor shapes of ONNX models.", "trueshape"};

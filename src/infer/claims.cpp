@@ -174,9 +174,9 @@ class ClaimChecker {
 
   void compare(const ir::DeclaredType& declared, const Type& type, bool is_item) {
     // ONNX Runtime passes a value and an optional that holds it for each other.
-    if (declared.kind == TypeKind::Optional) return declared.item ? compare(*declared.item, type, is_item) : void();
+    if (declared.kind == TypeKind::Optional) return declared.item ? compare(*declared.item, type, true) : void();
     if (type.kind == TypeKind::Optional) {
-      return type.container != nullptr ? compare(declared, type.container->item, is_item) : void();
+      return type.container != nullptr ? compare(declared, type.container->item, true) : void();
     }
     if (kinds_differ(declared, type)) return refute(Code::ElementTypeConflict);
     if (declared.item && type.container != nullptr) return compare(*declared.item, type.container->item, true);

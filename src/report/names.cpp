@@ -1,6 +1,7 @@
 #include "report/names.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -42,6 +43,16 @@ std::string graph_text(const ir::Model& model, ir::GraphId graph) {
     if (function.body == graph) return "function " + qualified_name(function.op);
   }
   return "the main graph";
+}
+
+std::string count_text(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string brief_list(std::span<const std::string> items) {
+  constexpr std::size_t kMaxListed = 4;
+  return fmt::format("{}{}", fmt::join(items.first(std::min(items.size(), kMaxListed)), ", "),
+                     items.size() > kMaxListed ? ", ..." : "");
 }
 
 }  // namespace trueshape::report
