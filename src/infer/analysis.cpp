@@ -39,8 +39,10 @@ bool Analysis::has_errors() const {
                      [](const Diagnostic& diagnostic) { return diagnostic.severity == Severity::Error; });
 }
 
-std::unique_ptr<Analysis> analyze(const ir::Model& model, const Options& options, const Registry& registry) {
+std::unique_ptr<Analysis> analyze(const ir::Model& model, const Options& options, const Registry& registry,
+                                  Purpose purpose) {
   auto analysis = std::make_unique<Analysis>(model, registry, options.policy);
+  analysis->purpose = purpose;
   bind_inputs(*analysis, options);
   Engine engine(*analysis);
   assume_of_inputs(engine, options.assumptions);

@@ -59,12 +59,18 @@ struct Scope {
   bool has_failed = false;
 };
 
+// An analysis for folding takes no input dim to be positive and no pooling window to fit, since a constant must be
+// right wherever the model runs. It keeps the elements of a body's value where they are the same constants on every
+// visit.
+enum class Purpose : std::uint8_t { Shapes, Folding };
+
 struct Analysis {
   Analysis(const ir::Model& model, const Registry& registry, Policy policy);
 
   const ir::Model& model;
   const Registry& registry;
   Policy policy;
+  Purpose purpose = Purpose::Shapes;
   sym::Algebra algebra;
   TypeStore store;
   Scope main;
@@ -100,6 +106,7 @@ struct Analysis {
 
 // Infers every value, and names the fresh symbols. The model and the registry must outlive the result.
 // Throws UsageError; faults of the model are diagnostics.
-std::unique_ptr<Analysis> analyze(const ir::Model& model, const Options& options, const Registry& registry);
+std::unique_ptr<Analysis> analyze(const ir::Model& model, const Options& options, const Registry& registry,
+                                  Purpose purpose = Purpose::Shapes);
 
 }  // namespace trueshape::infer

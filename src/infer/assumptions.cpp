@@ -50,7 +50,7 @@ void mark_caches(Engine& engine, std::vector<bool>& may_be_zero) {
 
 void assume_of_inputs(Engine& engine, const std::vector<std::string>& conditions) {
   Analysis& analysis = engine.analysis();
-  std::vector<bool> may_be_zero(analysis.algebra.symbol_count());
+  std::vector<bool> may_be_zero(analysis.algebra.symbol_count(), analysis.purpose == Purpose::Folding);
   if (!may_be_zero.empty()) mark_caches(engine, may_be_zero);
 
   std::vector<sym::Condition> given;

@@ -187,7 +187,6 @@ class Context {
 
   void apply_signature();
   void bind_variable(std::size_t index, ElementType& bound);
-  std::optional<DimSpan> decode(const Content& stored, ElementType element, std::size_t count);
   Diagnostic diagnostic(Code code, std::string message, Axis one, Axis other) const;
   [[noreturn]] void fail(Diagnostic fault);
   [[noreturn]] void fail_on_axis(std::int64_t axis, std::size_t rank);

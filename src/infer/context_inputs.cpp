@@ -3,38 +3,14 @@
 #include <algorithm>
 
 #include "infer/context.hpp"
+#include "infer/elements.hpp"
 #include "infer/engine.hpp"
-#include "wire/constants.hpp"
 
 namespace trueshape::infer {
 namespace {
 
 // The longest list of sizes that a rule may ask for, such as the parts of a Split.
 constexpr std::size_t kMaxListLength = 1 << 16;
-
-std::optional<std::size_t> count_up_to(const Shape* shape, std::size_t limit) {
-  if (shape == nullptr) return std::nullopt;
-  const Dim count = shape->dims.empty() ? Dim(1) : shape->dims.size() == 1 ? shape->dims[0] : product(shape->dims);
-  if (!count.is_constant() || static_cast<std::size_t>(count.value()) > limit) return std::nullopt;
-  return count.value();
-}
-
-DimSpan simplified(DimSpan elements, const sym::Facts& facts, Arena& arena) {
-  std::span<Dim> changed;
-  for (std::size_t index = 0; index < elements.size(); ++index) {
-    if (!elements[index].is_formula()) continue;
-    const Dim simpler = facts.simplify(elements[index]);
-    if (simpler.is(elements[index]) || !simpler.is_known()) continue;
-    if (changed.empty()) changed = arena.copy(elements);
-    changed[index] = simpler;
-  }
-  return changed.empty() ? elements : changed;
-}
-
-Real real_of(Dim integer) {
-  if (integer.is_constant()) return {Real::Kind::Number, static_cast<double>(integer.value())};
-  return integer.is_known() ? Real{Real::Kind::Exact, 0, integer, 1} : Real();
-}
 
 }  // namespace
 
@@ -52,48 +28,8 @@ Dims Context::shape_of_rank(std::size_t index, std::size_t rank) {
   return has_rank(index) ? Dims(shape(index)) : Dims(rank, Dim::unknown());
 }
 
-std::optional<DimSpan> Context::decode(const Content& stored, ElementType element, std::size_t count) {
-  if (stored.elements.size() == count) return stored.elements;
-  const ir::Constant& constant = analysis_.model.constants[stored.constant];
-  const std::span<Dim> elements = store().arena().allocate<Dim>(count);
-  if (is_floating(element)) {
-    SmallVector<double> numbers(count, 0);
-    if (!wire::read_reals(analysis_.model, constant, numbers)) return std::nullopt;
-    std::transform(numbers.begin(), numbers.end(), elements.begin(),
-                   [&](double number) { return store().handle({Real::Kind::Number, number}); });
-  } else {
-    Ints numbers(count, 0);
-    if (!wire::read_integers(analysis_.model, constant, numbers)) return std::nullopt;
-    std::copy(numbers.begin(), numbers.end(), elements.begin());
-  }
-  stored.elements = elements;
-  return elements;
-}
-
 std::optional<DimSpan> Context::elements(const Type& type, std::size_t limit) {
-  const std::optional<std::size_t> count = count_up_to(type.shape, limit);
-  if (count == 0U) return DimSpan();
-  if (!count || type.content == nullptr) return std::nullopt;
-  const Content& content = *type.content;
-  switch (content.kind) {
-    case Content::Kind::Stored:
-      return decode(content, type.element, *count);
-    case Content::Kind::Elements:
-      if (content.elements.size() != *count) return std::nullopt;
-      return simplified(content.elements, facts(), store().arena());
-    case Content::Kind::Fill:
-    case Content::Kind::Ramp: {
-      const std::span<Dim> elements = store().arena().allocate<Dim>(*count);
-      const bool is_fill = content.kind == Content::Kind::Fill;
-      for (std::size_t position = 0; position < *count; ++position) {
-        const Dim element = facts().simplify(is_fill ? content.first : content.first + position * content.second);
-        elements[position] = !is_fill && is_floating(type.element) ? store().handle(real_of(element)) : element;
-      }
-      return elements;
-    }
-    default:
-      return std::nullopt;
-  }
+  return elements_of(analysis_, facts(), type, limit);
 }
 
 std::optional<DimSpan> Context::integers(std::size_t index) {

@@ -8,6 +8,7 @@
 
 #include "infer/context.hpp"
 #include "infer/declarations.hpp"
+#include "infer/elements.hpp"
 
 namespace trueshape::infer {
 namespace {
@@ -232,8 +233,18 @@ void Engine::record_visit(ir::GraphId graph) {
     Type type = analysis_.types[value];
     type.content = nullptr;
     if (scope_ != &analysis_.main) type = analysis_.store.map_dims(type, present);
+    if (analysis_.purpose == Purpose::Folding) type.content = settled_content(value);
     stated_[value] = is_first ? type : analysis_.store.join(stated_[value], type);
   });
+}
+
+// The one of the earlier visits where it is equal, so that a join keeps it.
+const Content* Engine::settled_content(ir::ValueId value) {
+  const std::optional<DimSpan> elements = settled_elements(analysis_, scope_->facts, analysis_.types[value]);
+  if (!elements) return nullptr;
+  const Content* earlier = stated_[value].content;
+  const bool is_same = earlier != nullptr && std::ranges::equal(*elements, earlier->elements, &Dim::is);
+  return is_same ? earlier : analysis_.store.elements(*elements);
 }
 
 void Engine::publish_bodies() {

@@ -14,38 +14,25 @@ namespace {
 constexpr ChangeKind kDroppedNode = {"dropped-node", "nodes dropped"};
 constexpr ChangeKind kDroppedInitializer = {"dropped-initializer", "initializers dropped"};
 
-void discard_node(ir::Model& model, ir::NodeId node) {
-  for (const ir::ValueId output : model.outputs(model.nodes[node])) {
-    if (!output || model.values[output].producer != node) continue;
-    model.values[output].producer = {};
-    if (!model.values[output].initializer) model.values[output].declared = {};
-  }
-  for_each_body(model, node, [&](ir::GraphId body) { discard_graph(model, body); });
-}
-
 class Sweeper {
  public:
   Sweeper(Draft& draft, const Replacer& replace) : draft_(draft), model_(draft.model), replace_(replace) {
-    for (const ir::Operator& op : model_.operators) {
-      const auto is_called = [&](const ir::Function& function) {
-        return function.op.name == op.name && function.op.domain == op.domain;
-      };
+    for (ir::OperatorId id{0}; id.index < model_.operators.size(); ++id.index) {
+      const ir::Operator& op = model_.operators[id];
       is_unknown_.push_back(draft.rules.find(op.domain, op.name, INT_MAX) == nullptr &&
-                            std::ranges::none_of(model_.functions, is_called));
+                            function_of(model_, id) == nullptr);
     }
   }
 
-  bool sweep_all() && {
+  void sweep_all() && {
     sweep(model_.main);
     for (const ir::Function& function : model_.functions) sweep(function.body);
-    return has_dropped_;
   }
 
  private:
   // From the last node to the first, so that all the readers of a value come before its producer.
   void sweep(ir::GraphId graph) {
     for (const ir::Declaration& output : model_.graphs[graph].outputs) mark(output.value);
-    // A replacement may add nodes, which read nothing.
     const std::vector<ir::NodeId> nodes = std::exchange(model_.graphs[graph].nodes, {});
     std::vector<ir::NodeId> kept;
     std::vector<ir::NodeId> dropped;
@@ -58,6 +45,10 @@ class Sweeper {
       for_each_body(model_, node, [&](ir::GraphId body) { sweep(body); });
     }
     std::vector<ir::NodeId>& listed = model_.graphs[graph].nodes;
+    // Those that a replacement added, which read only constants.
+    for (const ir::NodeId added : listed) {
+      for (const ir::ValueId input : model_.inputs(model_.nodes[added])) mark(input);
+    }
     listed.insert(listed.end(), kept.rbegin(), kept.rend());
     std::for_each(dropped.rbegin(), dropped.rend(), [&](ir::NodeId node) { drop(node); });
     drop_initializers(graph);
@@ -79,13 +70,8 @@ class Sweeper {
   }
 
   void drop(ir::NodeId id) {
-    const ir::Node& node = model_.nodes[id];
-    const std::span<const ir::ValueId> outputs = model_.outputs(node);
-    const bool goes_by_output = node.name.empty() && !outputs.empty() && outputs[0];
-    draft_.note(kDroppedNode, printable(goes_by_output ? model_.values[outputs[0]].name : node.name),
-                report::operator_text(model_, id));
+    draft_.note(kDroppedNode, label_of(model_, id), report::operator_text(model_, id));
     discard_node(model_, id);
-    has_dropped_ = true;
   }
 
   void drop_initializers(ir::GraphId graph) {
@@ -95,7 +81,6 @@ class Sweeper {
       if (is_read(id) || is_interface) return false;
       draft_.note(kDroppedInitializer, printable(value.name));
       value.declared = {};
-      has_dropped_ = true;
       return true;
     });
   }
@@ -105,35 +90,16 @@ class Sweeper {
   const Replacer& replace_;
   std::vector<bool> is_unknown_;  // by operator
   std::vector<bool> is_read_;     // by value
-  bool has_dropped_ = false;
 };
 
 }  // namespace
 
-bool sweep(Draft& draft, const Replacer& replace) { return Sweeper(draft, replace).sweep_all(); }
+void sweep(Draft& draft, const Replacer& replace) { Sweeper(draft, replace).sweep_all(); }
 
 void drop_dead_code(Draft& draft) {
   sort_graphs(draft.model);
   sweep(draft);
   draft.refresh();
-}
-
-void discard_graph(ir::Model& model, ir::GraphId graph) {
-  for (const ir::NodeId node : model.graphs[graph].nodes) discard_node(model, node);
-  const ir::Graph& former = model.graphs[graph];
-  model.graphs[graph] = {.name = former.name, .parent = former.parent, .owner = former.owner};
-}
-
-void for_each_body(const ir::Model& model, ir::NodeId node, const std::function<void(ir::GraphId)>& visit) {
-  if (!model.nodes[node].has_bodies) return;
-  SmallVector<ir::GraphId> bodies;
-  for (const ir::Attribute& attribute : model.attributes(model.nodes[node])) {
-    if (attribute.graph) bodies.push_back(attribute.graph);
-    for (std::uint32_t index = 0; index < attribute.graph_list.count; ++index) {
-      bodies.push_back({attribute.graph_list.first + index});
-    }
-  }
-  for (const ir::GraphId body : bodies) visit(body);
 }
 
 }  // namespace trueshape::rewrite

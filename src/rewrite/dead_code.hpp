@@ -12,13 +12,7 @@ namespace trueshape::rewrite {
 // the node's outputs in another way: the node is then dropped.
 using Replacer = std::function<bool(ir::NodeId)>;
 
-// Drops what is not needed, and returns whether there was any. The graphs must be sorted. It does not refresh.
-bool sweep(Draft& draft, const Replacer& replace = {});
-
-// Empties a body that no node holds any more, and the bodies in it.
-void discard_graph(ir::Model& model, ir::GraphId graph);
-
-// Visits the bodies of a node. The visitor may edit the model.
-void for_each_body(const ir::Model& model, ir::NodeId node, const std::function<void(ir::GraphId)>& visit);
+// Drops what is not needed. The graphs must be sorted. It does not refresh.
+void sweep(Draft& draft, const Replacer& replace = {});
 
 }  // namespace trueshape::rewrite

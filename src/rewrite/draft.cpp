@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "ir/order.hpp"
 #include "symbolic/parser.hpp"
 #include "wire/types.hpp"
 
@@ -18,9 +17,13 @@ Draft::Draft(ir::Model& model, Options options, const infer::Registry& rules)
 
 void Draft::refresh() {
   sort_graphs(model);
-  if (!options.assumptions.empty()) drop_assumptions_on_lost_dims();
-  analysis_ = infer::analyze(model, options, rules);
+  analysis_ = analyze(infer::Purpose::Shapes);
   refuse_if_broken();
+}
+
+std::unique_ptr<infer::Analysis> Draft::analyze(infer::Purpose purpose) {
+  if (!options.assumptions.empty()) drop_assumptions_on_lost_dims();
+  return infer::analyze(model, options, rules, purpose);
 }
 
 void Draft::refuse_if_broken() const {
@@ -47,16 +50,6 @@ void Draft::drop_assumptions_on_lost_dims() {
     });
     return is_lost;
   });
-}
-
-std::vector<ir::GraphId> sort_graphs(ir::Model& model) {
-  std::vector<ir::GraphId> unsorted;
-  for (ir::GraphId graph{0}; graph.index < model.graphs.size(); ++graph.index) {
-    if (ir::is_sorted(model, graph)) continue;
-    model.graphs[graph].nodes = ir::sort_nodes(model, graph).nodes;
-    unsorted.push_back(graph);
-  }
-  return unsorted;
 }
 
 }  // namespace trueshape::rewrite

@@ -9,6 +9,7 @@
 
 #include "infer/analysis.hpp"
 #include "rewrite/change.hpp"
+#include "rewrite/graphs.hpp"
 #include "rewrite/refusal.hpp"
 #include "wire/edit.hpp"
 
@@ -26,6 +27,9 @@ class Draft {
   void refresh();
   void refuse_if_broken() const;
 
+  // Infers the model as it is now, and leaves the draft's own analysis as it is.
+  std::unique_ptr<infer::Analysis> analyze(infer::Purpose purpose);
+
   void note(const ChangeKind& kind, std::string subject, std::string detail = {});
 
   ir::Model& model;
@@ -39,8 +43,5 @@ class Draft {
 
   std::unique_ptr<infer::Analysis> analysis_;
 };
-
-// Puts the nodes of every graph in an order in which they can run, and returns the graphs that had another.
-std::vector<ir::GraphId> sort_graphs(ir::Model& model);
 
 }  // namespace trueshape::rewrite

@@ -123,7 +123,13 @@ void restate_declarations(Draft& draft) {
 // In the dims' new names.
 std::vector<std::string> restated_assumptions(const infer::Analysis& analysis) {
   std::vector<std::string> texts;
-  for (const sym::Condition& condition : analysis.assumptions) texts.push_back(sym::to_string(condition));
+  const auto is_input = [&](const infer::Origin& origin) {
+    return origin.cause == infer::Origin::Cause::Input && origin.value;
+  };
+  // The list starts with our own assumption for each input dim.
+  const auto own = static_cast<std::size_t>(std::ranges::count_if(analysis.origins, is_input));
+  for (const sym::Condition& given : std::span(analysis.assumptions).subspan(own))
+    texts.push_back(sym::to_string(given));
   return texts;
 }
 

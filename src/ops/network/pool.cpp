@@ -1,5 +1,6 @@
 // Pools, and the operators that spread a window's positions out again.
 
+#include "infer/engine.hpp"
 #include "ops/network/families.hpp"
 
 namespace trueshape::ops {
@@ -40,6 +41,12 @@ Dim rounded_up_size(Context& op, WindowAxis window, Padding padding, Dim size, A
     return result;
   }
   return window.positions(op, size, mark);
+}
+
+// ONNX Runtime also runs some pools whose window does not fit, and the formulas do not cover those.
+bool may_assume_fit(Context& op, const WindowAxis& window, Dim size) {
+  return op.engine().analysis().purpose != infer::Purpose::Folding || size.is_constant() ||
+         op.proves(size >= window.extent());
 }
 
 Dims kernel_of(Context& op) {
@@ -122,7 +129,9 @@ void pool(Context& op, Layout layout) {
     }
     const Dim size = image.size(axis);
     const Axis mark = image.mark(axis);
-    if (window.padding == Padding::Same) {
+    if (!may_assume_fit(op, along, size)) {
+      result.size(axis) = Dim::unknown();
+    } else if (window.padding == Padding::Same) {
       result.size(axis) = same_size(op, along, size, rounds_up, mark);
     } else {
       result.size(axis) =
