@@ -99,22 +99,28 @@ class FaultDescriber {
 
   std::string headline(const Diagnostic& fault) const {
     const std::string message = printable(fault.message);
-    if (!shows_clash(fault)) return message;
-    const sym::Comparison& clash = fault.refuted.alternatives().front();
-    return fmt::format("{}; found {} and {}", message, size_text(clash.left), size_text(clash.right));
+    const int shown = marked_sides(fault);
+    if (shown == 0) return message;
+    auto [found, other, relation] = fault.refuted.alternatives().front();
+    if (shown == 2) return fmt::format("{}; found {} and {}", message, size_text(found), size_text(other));
+    if (!is_marked_size(fault, found)) std::swap(found, other);
+    return fmt::format("{}; expected {}, found {}", message, size_text(other), size_text(found));
   }
 
-  // Whether the condition just says that the two marked sizes are equal.
-  bool shows_clash(const Diagnostic& fault) const {
-    if (fault.refuted.alternatives().empty() || fault.code != Code::DimConflict) return false;
-    const sym::Comparison& clash = fault.refuted.alternatives().front();
-    const auto is_side = [&](infer::Axis mark) {
+  static bool is_marked_size(const Diagnostic& fault, Dim size) {
+    return std::ranges::any_of(fault.marks, [&](infer::Axis mark) {
       if (mark.input < 0 || std::cmp_greater_equal(mark.input, fault.operands.size())) return false;
       const std::optional<int> axis = marked_axis(fault.operands[mark.input], mark);
-      const Dim size = axis ? fault.operands[mark.input].shape->dims[*axis] : Dim();
-      return size.is(clash.left) || size.is(clash.right);
-    };
-    return clash.relation == sym::Relation::Equal && std::ranges::all_of(fault.marks, is_side);
+      return axis && fault.operands[mark.input].shape->dims[*axis].is(size);
+    });
+  }
+
+  // If the condition is that two sizes are equal: how many of them are marked.
+  static int marked_sides(const Diagnostic& fault) {
+    if (fault.refuted.alternatives().empty() || fault.code != Code::DimConflict) return 0;
+    const auto [left, right, relation] = fault.refuted.alternatives().front();
+    if (relation != sym::Relation::Equal) return 0;
+    return (is_marked_size(fault, left) ? 1 : 0) + (is_marked_size(fault, right) ? 1 : 0);
   }
 
   std::string size_text(Dim size) const { return sym::to_string(analysis_.main.facts.present(size)); }
@@ -143,17 +149,22 @@ class FaultDescriber {
     const ir::ValueId source = is_about_shape ? tracer_.shape_source(input) : input;
     const ir::NodeId maker = model_.values[source].producer;
     const bool is_computed = maker && !is_constant(model_, source);
+    if (model_.values[source].graph != model_.main && model_.values[source].is_input) return {};
     if (source == input) return is_computed ? "computed by " + node_text(model_, maker) : value_text(model_, source);
     return "has its shape from " + (is_computed ? node_text(model_, maker) : value_text(model_, source));
   }
 
   void note_sizes(const Diagnostic& fault, std::vector<std::string>& notes) const {
-    if (fault.refuted.alternatives().empty() || shows_clash(fault)) return;
+    if (fault.refuted.alternatives().empty() || marked_sides(fault) > 0) return;
     if (fault.code == Code::ElementCount && note_counts(fault, notes)) return;
-    const sym::Condition needed = map_sides(fault.refuted, sym::without_internal_symbols);
-    const bool is_numeric = sym::symbols_in(needed).empty();
-    notes.push_back(
-        fmt::format("that needs {}, which {}", sym::to_string(needed), is_numeric ? "is false" : "never holds"));
+    // The other alternatives are ways out, such as an empty batch.
+    const sym::Condition needed = map_sides(fault.refuted.alternatives().front(), sym::without_internal_symbols);
+    const auto [left, right, relation] = needed.alternatives().front();
+    if (!sym::symbols_in(needed).empty()) {
+      notes.push_back(fmt::format("that needs {}, which cannot hold here", sym::to_string(needed)));
+    } else if (relation != sym::Relation::NotEqual && !(relation == sym::Relation::Equal && right.is(0))) {
+      notes.push_back(fmt::format("that needs {}, which is false", sym::to_string(needed)));
+    }
   }
 
   // For a node whose second input is a target with a size for each axis, as Reshape's is.

@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t kMaxBriefFindings = 20;
 constexpr std::size_t kMaxColumn = 40;
+constexpr std::size_t kMaxNameColumn = 72;
 constexpr std::size_t kLineWidth = 100;
 
 // A stretch of a text, in characters.
@@ -96,7 +97,7 @@ class Printer {
     };
     std::size_t column = 0;
     for (const Operand& operand : operands)
-      column = std::max(column, std::min(width_of(label_of(operand)), kMaxColumn));
+      column = std::max(column, std::min(width_of(label_of(operand)), kMaxNameColumn));
     for (const Operand& operand : operands) {
       const std::string label = label_of(operand);
       const std::size_t indent = std::max(column, width_of(label)) + 2;
