@@ -6,10 +6,10 @@ from random import Random
 import onnx
 from onnx import helper
 
-from . import control_steps, network_steps, signal_steps, tensor_steps
+from . import control_steps, index_steps, network_steps, signal_steps, tensor_steps
 from .builder import FLOAT, Builder, Size
 
-STEPS = tensor_steps.STEPS | network_steps.STEPS | signal_steps.STEPS | control_steps.STEPS
+STEPS = tensor_steps.STEPS | index_steps.STEPS | network_steps.STEPS | signal_steps.STEPS | control_steps.STEPS
 _OPSETS = range(10, 25)
 _NAMES = ("n", "m", "k")
 _LARGEST_SIZE = 12
