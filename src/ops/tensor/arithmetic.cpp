@@ -71,6 +71,16 @@ const Content* summarize_remainder(Context& op, const Summary& left, const Summa
   return between(op, {0, op.facts().min(left.extremes.greatest, right.first - 1)});
 }
 
+template <Combine kCombine, Summarize kSummarize>
+void division(Context& op) {
+  elementwise<kCombine, kSummarize>(op);
+  if (!is_integer(op.element_type(1))) return;
+  const Dim divisor = sole_element(op, 1);
+  if (!divisor.is_known() || op.proves(divisor != 0)) return;
+  op.require(divisor != 0 || op.count(0) == 0 || op.count(1) == 0,
+             {Code::InvalidOperand, "an integer cannot be divided by 0"}, Axis::whole(1));
+}
+
 Dim power_of(Context& op, Dim base, Dim exponent) {
   const ElementType type = op.element_type(0);
   if (is_floating(type)) {
@@ -133,10 +143,10 @@ constexpr Rule kRules[] = {
     {"Mul", 1, "T, T -> T", broadcast_by_attribute},
     {"Mul", 7, "T, T -> T", elementwise<product_of, summarize_product>},
     {"Div", 1, "T, T -> T", broadcast_by_attribute},
-    {"Div", 7, "T, T -> T", elementwise<quotient_of, summarize_quotient>},
+    {"Div", 7, "T, T -> T", division<quotient_of, summarize_quotient>},
     {"Pow", 1, "T, T -> T", broadcast_by_attribute},
     {"Pow", 7, "T, U -> T", elementwise<power_of>},
-    {"Mod", 10, "T, T -> T", elementwise<remainder_of, summarize_remainder>},
+    {"Mod", 10, "T, T -> T", division<remainder_of, summarize_remainder>},
     {"Sum", 1, "T+ -> T", same_shapes},
     {"Sum", 8, "T+ -> T", elementwise<sum_of>},
     {"Mean", 1, "T+ -> T", same_shapes},

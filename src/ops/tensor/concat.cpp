@@ -50,7 +50,7 @@ Dim shared_size(Context& op, std::size_t first, std::size_t axis) {
   }
   if (is_settled || filled != full.end()) return size;
   size = size_of(0);
-  for (index = op.input_count(); index-- > 0;) size = op.facts().select(full[index] != 0, size_of(index), size);
+  for (index = 1; index < op.input_count(); ++index) size = op.facts().select(full[index] != 0, size_of(index), size);
   return size;
 }
 
@@ -184,10 +184,12 @@ void split(Context& op) {
     op.require(total == dims[axis], "the parts must add up to the axis that is split", {0, axis});
   }
 
+  const bool has_elements = has_content(op, 0);
   Dim start = 0;
   for (std::size_t index = 0; index < parts.size(); start = start + parts[index++]) {
     dims[axis] = parts[index];
     op.set_output(index, dims);
+    if (!has_elements) continue;
     const auto source = [&](std::size_t along, std::int64_t at) { return along == axis ? start.value() + at : at; };
     if (!start.is_constant() || !copy_elements(op, index, source)) op.set_content(index, partial_content(op));
   }

@@ -31,15 +31,16 @@ inline bool is_small(const Type& type) {
 // The elements of an input from which a small output takes some. A table of indices may be larger than its parts.
 std::optional<DimSpan> source_elements(Context& op, std::size_t index);
 
-// Whether anything is known of the input's elements. A lone integer that is only known at run time gets a symbol, so
-// that the sizes which are computed from it on different paths agree.
+// Whether anything is known of the input's elements. Those of a very short list of integers that is only known at run
+// time get symbols, so that the sizes which are computed from it on different paths agree.
 inline bool has_content(Context& op, std::size_t index) {
+  constexpr std::uint64_t kMaxNamed = 4;
   const Type& type = op.input(index);
   if (type.content != nullptr) return true;
   if (!is_index_type(type.element) || type.shape == nullptr) return false;
   const DimSpan dims = type.shape->dims;
-  return (dims.empty() || (dims.size() == 1 && dims[0].is(1))) && op.integers(index) &&
-         op.input(index).content != nullptr;
+  const bool is_short = dims.empty() || (dims.size() == 1 && dims[0].bits() <= kMaxNamed);
+  return is_short && op.integers(index) && op.input(index).content != nullptr;
 }
 
 // How far apart in row-major order the neighbours along each axis are. The dims must be numbers.

@@ -61,7 +61,7 @@ const Content* looked_up(Context& op, const Summary& indices) {
 }
 
 void gather_content(Context& op, std::size_t axis) {
-  if (op.input(0).content == nullptr || gather_elements_at(op, axis)) return;
+  if (!has_content(op, 0) || gather_elements_at(op, axis)) return;
   const Content* content = partial_content(op);
   op.set_content(0, content == nullptr && runs_along(op.shape(0), axis) ? looked_up(op, summary_of(op, 1)) : content);
 }

@@ -129,6 +129,12 @@ class Reshaper {
       if (other != axis && !op_.proves(dims_[other] >= 1)) return false;
     }
     const Dim size = target_[axis];
+    if (std::ranges::any_of(op_.shape(0), [&](Dim dim) { return dim.is(size); })) {
+      // If it is 0, so is the count, and only a 0 can be copied.
+      const sym::Condition is_kept = copied(axis).is_known() ? size != 0 || copied(axis) == 0 : size != 0;
+      if (copies_zeros_) op_.require(is_kept, kZeroCopies, Axis::whole(0), Axis::whole(1));
+      return true;
+    }
     rest_axis_ = axis;
     fill_rest();
     rest_axis_ = kNoAxis;
@@ -146,8 +152,7 @@ class Reshaper {
     if (!if_zero.assume(size == 0) || if_zero.proves(copied(axis) == 0)) {
       dims_[axis] = size;
     } else if (op_.has_rank(0) && (axis >= op_.rank(0) || copy_fails(if_zero, axis))) {
-      op_.require(size != 0, {Code::ElementCount, "a size of 0 in the target would copy the input's size instead"},
-                  Axis::whole(0), Axis::whole(1));
+      op_.require(size != 0, kZeroCopies, Axis::whole(0), Axis::whole(1));
       dims_[axis] = size;
     }
   }
@@ -187,6 +192,7 @@ class Reshaper {
 
   [[noreturn]] void fail(std::string message) { op_.fail(Code::InvalidOperand, std::move(message), Axis::whole(1)); }
 
+  static constexpr Reason kZeroCopies = {Code::ElementCount, "a 0 in the target would copy the input's size instead"};
   static constexpr Reason kSameCount = {Code::ElementCount, "the number of elements must stay the same"};
 
   Context& op_;

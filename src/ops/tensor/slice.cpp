@@ -109,7 +109,7 @@ void set_sliced(Context& op, DimSpan starts, DimSpan ends, const Ints& axes, Dim
     dims[axis] = strides[axis].length;
   }
   op.set_output(0, dims);
-  if (op.input(0).content != nullptr) slice_content(op, strides);
+  if (has_content(op, 0)) slice_content(op, strides);
 }
 
 void slice_by_attributes(Context& op) {
