@@ -100,7 +100,10 @@ inline bool may_share_symbols(Dim left, Dim right) {
   return (summary_of(left).symbols & summary_of(right).symbols) != 0;
 }
 inline Dim narrow(Wide value) { return fits(value) ? Dim(static_cast<std::int64_t>(value)) : Dim(); }
-inline bool same_monomial(Monomial left, Monomial right) { return std::ranges::equal(left, right); }
+inline bool same_monomial(Monomial left, Monomial right) {
+  // With a predicate it is a loop, which beats a call to memcmp on one or two factors.
+  return std::equal(left.begin(), left.end(), right.begin(), right.end(), std::equal_to());
+}
 
 // How far a formula is from the inputs: 0 with none but their symbols, 1 with fresh ones, 2 with varying ones.
 inline int remoteness(const Summary& summary) {

@@ -61,6 +61,7 @@ class Prover {
     const Interval range = known_.range_of(goal);
     if (range.low >= 0) return true;
     if (range.high < 0 || !goal.is_formula() || --steps_ < 0) return false;
+    if (known_.tables->samples.refute(known_, goal, std::span(hypotheses_).subspan(fact_count_))) return false;
     if (is_linear(goal)) return has_cover_for_each_term(goal) && (follows_at_once(goal) || by_hypothesis(goal));
     return follows_at_once(goal) || by_elimination(goal) || by_hypothesis(goal);
   }
@@ -166,7 +167,8 @@ class Prover {
   }
 
   const Knowledge& known_;
-  Dims hypotheses_;  // none is negative
+  Dims hypotheses_;                              // none is negative
+  std::size_t fact_count_ = hypotheses_.size();  // the rest are the premises of a case
   int steps_ = kMaxSteps;
   int chained_ = 0;
 };

@@ -7,6 +7,7 @@
 
 #include "support/arena.hpp"
 #include "symbolic/poly.hpp"
+#include "symbolic/samples.hpp"
 
 namespace trueshape::sym {
 
@@ -49,6 +50,7 @@ struct Algebra::Tables {
   tsl::robin_set<const Poly*, Hash, Same> polys;  // but for those that are one atom
   tsl::robin_set<const Atom*, Hash, Same> atoms;  // but for symbols
   tsl::robin_map<Call, Dim, Hash> results;
+  Samples samples;
   std::uint32_t last_id = 0;
   std::uint32_t last_epoch = 0;
   int nesting = 0;  // of the calls to `simplify` that are under way
