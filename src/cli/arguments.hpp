@@ -20,6 +20,7 @@ struct Arguments {
   std::string input_shapes_json;
   std::vector<std::string> values;
   std::vector<std::string> assumptions;
+  std::vector<std::string> rules;
   Policy policy = Policy::Permissive;
   FixOptions fix;
   bool freeze_defaults = false;

@@ -8,7 +8,7 @@
 #include <cstdlib>
 
 #include "api/option_text.hpp"
-#include "ops/builtin.hpp"
+#include "api/rules.hpp"
 #include "trueshape/error.hpp"
 #include "wire/reader.hpp"
 #include "wire/save.hpp"
@@ -33,8 +33,17 @@ Options options_of(const Arguments& arguments, const ir::Model& model) {
 
 }  // namespace
 
+Rules rules_of(const Arguments& arguments) {
+  Rules rules;
+  for (const std::string& path : arguments.rules) rules.load(path);
+  return rules;
+}
+
 Job::Job(const Arguments& arguments)
-    : model(wire::load_model(arguments.model)), options(options_of(arguments, model)), rules(&ops::builtin_rules()) {}
+    : model(wire::load_model(arguments.model)),
+      options(options_of(arguments, model)),
+      given_rules(rules_of(arguments)),
+      rules(&api::registry_of(given_rules)) {}
 
 std::unique_ptr<infer::Analysis> Job::analyze() const { return infer::analyze(model, options, *rules); }
 

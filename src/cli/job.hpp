@@ -10,6 +10,7 @@
 #include "cli/arguments.hpp"
 #include "infer/analysis.hpp"
 #include "report/check/findings_text.hpp"
+#include "trueshape/rules.hpp"
 #include "wire/writer.hpp"
 
 namespace trueshape::cli {
@@ -22,8 +23,12 @@ struct Job {
 
   ir::Model model;
   Options options;
+  Rules given_rules;
   const infer::Registry* rules;
 };
+
+// The built-in rules, and those of `--rules`.
+Rules rules_of(const Arguments& arguments);
 
 // Results go to standard output, and everything else to standard error.
 void print_result(std::string_view text);

@@ -24,8 +24,7 @@ class Program {
                                   "check model.onnx --dim height=224", run_check));
     add_explain();
     add_fix();
-    add_json(add_command("operators", "List the operators that have a rule, with the first opset of each rule",
-                         "operators --json", run_operators));
+    add_operators();
   }
 
   int run(int count, char** words) {
@@ -57,6 +56,19 @@ class Program {
         ->type_name(form);
   }
 
+  void add_rules(CLI::App& command) {
+    add_repeatable(command, "--rules", arguments_.rules, "FILE",
+                   "Read rules for your own operators, such as my.domain::Pair(x: [b, l]) -> [b, l//2, 2]");
+  }
+
+  void add_operators() {
+    CLI::App& command =
+        add_command("operators", "List the operators that have a rule, with the first opset of each rule",
+                    "operators --json", run_operators);
+    add_rules(command);
+    add_json(command);
+  }
+
   void add_model_options(CLI::App& command) {
     command.add_option("model", arguments_.model, "The ONNX file")->required()->type_name("");
     add_repeatable(command, "--dim", arguments_.dims, "NAME=N", "Give an input dim a size, or another name");
@@ -68,6 +80,7 @@ class Program {
                    "Take something for granted of the input dims, such as 'batch >= 0'");
     add_repeatable(command, "--value", arguments_.values, "INPUT=VALUE",
                    "Give an input a constant value, such as shape=1,-1");
+    add_rules(command);
     command.add_flag("--freeze-defaults", arguments_.freeze_defaults,
                      "Take initializers that are also inputs as constants");
     add_json(command);

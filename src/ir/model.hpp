@@ -15,9 +15,13 @@
 
 namespace trueshape::ir {
 
-using ValueId = Id<struct Value>;
-using NodeId = Id<struct Node>;
-using GraphId = Id<struct Graph>;
+struct Value;
+struct Node;
+struct Graph;
+
+using ValueId = Id<Value>;
+using NodeId = Id<Node>;
+using GraphId = Id<Graph>;
 using ConstantId = Id<struct Constant>;
 using OperatorId = Id<struct Operator>;
 
