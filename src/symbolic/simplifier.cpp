@@ -43,7 +43,10 @@ Dim shorten_extrema(Dim dim) {
 }
 
 Dim shorten(Dim dim) {
-  const Dim floor = as_one_floor(dim);
+  Dim floor = as_one_floor(dim);
+  if (const Wide scale = floor.is_known() ? 1 : full_content_of(dim); scale > 1) {
+    floor = narrow(scale) * as_one_floor(divide_coefficients(dim, scale));
+  }
   return is_plainer(floor, dim) ? floor : shorten_extrema(dim);
 }
 

@@ -168,16 +168,41 @@ class Reshaper {
   void fill_rest() {
     constexpr Reason kNotEmpty = {Code::ElementCount, "-1 stands for no one size when another size is 0"};
     const Counts counts = counts_of(op_.shape(0), dims_, rest_axis_);
-    op_.require(counts.output != 0, kNotEmpty, Axis::whole(1));
-    for (const Dim dim : counts.shared) {
-      // With allowzero, newer runtimes leave out the axes that are empty on both sides.
-      if (copies_zeros_) op_.require(dim != 0, kNotEmpty, Axis::whole(1));
+    Dim others = 1;  // is 0 just where another size is
+    for (std::size_t axis = 0; axis < dims_.size(); ++axis) {
+      if (axis == rest_axis_ || op_.proves(dims_[axis] >= 1)) continue;
+      if (copies_zeros_) {
+        op_.require(dims_[axis] != 0, kNotEmpty, Axis::whole(1));
+      } else {
+        others = others * dims_[axis];
+      }
     }
-    const Dim rest = op_.facts().floor_div(counts.input, counts.output);
-    op_.require(counts.input == rest * counts.output,
-                {Code::ElementCount, "the other sizes of the target must divide the number of elements"},
-                Axis::whole(0), Axis::whole(1));
-    dims_[rest_axis_] = rest;
+    Dim rest = counts.output.is(0) ? Dim(0) : op_.facts().floor_div(counts.input, counts.output);
+    if (!counts.input.is(rest * counts.output)) {
+      const sym::Condition divides = counts.input == rest * counts.output;
+      op_.require(others.is(1) ? divides : divides || others == 0,
+                  {Code::ElementCount, "the other sizes of the target must divide the number of elements"},
+                  Axis::whole(0), Axis::whole(1));
+      if (!others.is(1)) rest = op_.facts().floor_div(counts.input, op_.facts().max(counts.output, 1));
+    }
+    dims_[rest_axis_] = others.is(1) ? rest : op_.facts().select(others == 0, rest_beside_zero(others), rest);
+  }
+
+  // With allowzero, newer versions of ONNX Runtime leave the empty axes out of both counts, and older ones fail.
+  Dim rest_beside_zero(Dim others) {
+    if (others.is(0)) {
+      op_.warn(Code::OutsideSpec, "with allowzero, the target may not hold both 0 and -1; older runtimes refuse it");
+    }
+    const auto without_zeros = [&](DimSpan dims) {
+      Dims filled(dims);
+      for (Dim& dim : filled) dim = op_.facts().max(dim, 1);
+      return filled;
+    };
+    const Counts filled = counts_of(without_zeros(op_.shape(0)), without_zeros(dims_), rest_axis_);
+    const Dim rest = op_.facts().floor_div(filled.input, filled.output);
+    if (!rest.is_formula()) return rest;
+    sym::Facts if_zero = op_.facts();
+    return if_zero.assume(others == 0) ? if_zero.present(rest) : rest;
   }
 
   void require_same_count() {
