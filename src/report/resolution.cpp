@@ -88,10 +88,14 @@ Blame blame_node(const Analysis& analysis, ir::NodeId node) {
     if (diagnostic.code == infer::Code::UnknownOperator) return {Blame::Cause::UnknownOperator, diagnostic.node};
     if (diagnostic.severity == infer::Severity::Error) return {Blame::Cause::Fault, diagnostic.node};
   }
+  const std::string_view name = model.operators[model.nodes[node].op].name;
+  const bool takes_floats = name == "Resize" || name == "Upsample" || name == "Range" || name == "OneHot";
   // The first input is the data; a later one may be a list of sizes, axes or scales.
   const std::span<const ir::ValueId> inputs = model.inputs(model.nodes[node]);
   for (std::size_t index = inputs.size(); index-- > 1;) {
-    if (inputs[index] && may_steer(analysis.types[inputs[index]])) return blame_elements(analysis, node, inputs[index]);
+    if (!inputs[index] || !may_steer(analysis.types[inputs[index]])) continue;
+    if (takes_floats || !is_floating(analysis.types[inputs[index]].element))
+      return blame_elements(analysis, node, inputs[index]);
   }
   return {Blame::Cause::Rule, node};
 }

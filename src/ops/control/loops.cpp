@@ -112,11 +112,23 @@ std::size_t count_scan_states(Context& op, std::size_t operands) {
 
 Recurrence scan_body(Context& op, const Types& initial, const Types& slices, Dim length) {
   const ir::GraphId body = body_of(op, "body", initial.size() + slices.size());
-  Recurrence scan(op, body, initial, 0, length, [&slices](Types state, Dim /*trip*/) {
-    state.append(slices);
-    return state;
-  });
+  Recurrence scan(
+      op, body, initial, 0, length,
+      [&slices](Types state, Dim /*trip*/) {
+        state.append(slices);
+        return state;
+      },
+      StateShapes::MustStay);
   scan.finish(length);
+  for (std::size_t index = 0; index < initial.size(); ++index) {
+    const infer::Shape* before = initial[index].shape;
+    const infer::Shape* after = scan.on_every_trip(index).shape;
+    if (before == nullptr || after == nullptr || before->dims.size() != after->dims.size()) continue;
+    for (std::size_t axis = 0; axis < before->dims.size(); ++axis) {
+      op.require(after->dims[axis] == before->dims[axis] || length == 0,
+                 "a trip may not change the shape of the state");
+    }
+  }
   return scan;
 }
 

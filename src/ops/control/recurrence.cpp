@@ -11,11 +11,12 @@ constexpr int kMaxPasses = 12;
 }  // namespace
 
 Recurrence::Recurrence(Context& op, ir::GraphId body, std::span<const Type> initial, std::size_t first_state, Dim limit,
-                       Inputs inputs)
+                       Inputs inputs, StateShapes shapes)
     : op_(op),
       body_(body),
       first_state_(first_state),
       inputs_(std::move(inputs)),
+      shapes_(shapes),
       outer_(op),
       trip_(op.engine().analysis().add_symbol(sym::SymbolKind::Varying, {infer::Origin::Cause::Trip, op.node()})),
       scope_(op.engine().open_scope()) {
@@ -44,7 +45,12 @@ void Recurrence::run(Dim limit, bool is_trial, bool is_certain) {
 bool Recurrence::revise() {
   bool is_changed = false;
   for (std::size_t index = 0; index < state_.size(); ++index) {
-    is_changed |= state_[index].revise(results_[first_state_ + index], {scope_.facts, outer_, trip_});
+    Type result = results_[first_state_ + index];
+    if (const infer::Shape* shape = state_[index].at(trip_).shape;
+        shapes_ == StateShapes::MustStay && result.shape != shape) {
+      result = {result.kind, result.element, shape};
+    }
+    is_changed |= state_[index].revise(result, {scope_.facts, outer_, trip_});
   }
   return is_changed;
 }

@@ -11,6 +11,8 @@
 
 namespace trueshape::ops {
 
+enum class StateShapes : std::uint8_t { MayChange, MustStay };
+
 class Recurrence {
  public:
   // Makes the body's inputs from the state and the number of the trip.
@@ -18,7 +20,7 @@ class Recurrence {
 
   // The next state stands among the body's outputs from `first_state` on. There are at most `limit` trips.
   Recurrence(Context& op, ir::GraphId body, std::span<const Type> initial, std::size_t first_state, Dim limit,
-             Inputs inputs);
+             Inputs inputs, StateShapes shapes = StateShapes::MayChange);
 
   const Type& result(std::size_t index) const { return results_[index]; }
   bool body_proves(const sym::Comparison& comparison) const { return scope_.facts.proves(comparison); }
@@ -44,6 +46,7 @@ class Recurrence {
   ir::GraphId body_;
   std::size_t first_state_;
   Inputs inputs_;
+  StateShapes shapes_;
   std::vector<Carried> state_;
   OuterSymbols outer_;
   Dim trip_;
