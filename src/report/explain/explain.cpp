@@ -109,7 +109,8 @@ class ChainBuilder {
       const Origin& origin = analysis_.origins[symbol];
       if (origin.node == node) return cause_text(origin) + (text.empty() ? "" : ", and " + text);
     }
-    return text.empty() ? "set by the node" : text;
+    if (!text.empty()) return text;
+    return model_.nodes[node].has_bodies ? "follows from the node's body" : "set by the node";
   }
 
   std::string cause_text(const Origin& origin) const {

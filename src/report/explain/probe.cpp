@@ -13,6 +13,7 @@ namespace {
 using infer::Content;
 using infer::Type;
 using sym::Dim;
+using Cause = infer::Origin::Cause;
 
 constexpr std::size_t kMaxOpenings = 16;
 constexpr std::int64_t kMaxFloats = 8;  // a longer list is no list of scales
@@ -106,9 +107,12 @@ const Content* Prober::floats_of(const Content& content) {
 }
 
 Dim Prober::symbol_for(const Site& site) {
-  const Dim symbol = scratch_.add_symbol(sym::SymbolKind::Input, {});
+  // What a rule does may depend on a sign, so the symbol has that of the real size.
+  const std::int64_t lowest = real_.main.facts.bounds(size_at(real_, site)).low;
+  const bool is_signed = site.is_element && lowest < 0;
+  const Dim symbol = scratch_.add_symbol(sym::SymbolKind::Input, {is_signed ? Cause::Element : Cause::Input});
   sites_[sym::as_symbol(symbol)] = site;
-  scratch_.main.facts.assume(symbol >= 1);
+  if (lowest >= 1) scratch_.main.facts.assume(symbol >= 1);
   return symbol;
 }
 
