@@ -86,7 +86,8 @@ Blame blame_node(const Analysis& analysis, ir::NodeId node) {
     const bool is_inside = std::find(diagnostic.calls.begin(), diagnostic.calls.end(), node) != diagnostic.calls.end();
     if (diagnostic.node != node && !is_inside) continue;
     if (diagnostic.code == infer::Code::UnknownOperator) return {Blame::Cause::UnknownOperator, diagnostic.node};
-    if (diagnostic.severity == infer::Severity::Error) return {Blame::Cause::Fault, diagnostic.node};
+    if (diagnostic.severity == infer::Severity::Error || diagnostic.may_not_run)
+      return {Blame::Cause::Fault, diagnostic.node};
   }
   const std::string_view name = model.operators[model.nodes[node].op].name;
   const bool takes_floats = name == "Resize" || name == "Upsample" || name == "Range" || name == "OneHot";

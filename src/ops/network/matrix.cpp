@@ -68,7 +68,9 @@ void multiply_matrices(Context& op, std::size_t right_input) {
 void gemm(Context& op, Operands operands) {
   std::array<Dim, 2> left;
   if (op.has_rank(0) && op.rank(0) == 1) {
-    op.warn(Code::OutsideSpec, "the first input is a vector, which ONNX Runtime takes as a matrix of one row");
+    op.warn(Code::OutsideSpec,
+            "the first input is a vector, which ONNX Runtime takes as a matrix of one row, "
+            "unless it sees the rank when it loads the model");
     left = {1, op.dim(0, 0)};
   } else {
     left = op.dims<2>(0);

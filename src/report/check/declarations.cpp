@@ -58,6 +58,10 @@ class ClaimDescriber {
     const bool is_false = claim_.standing == Standing::False;
     finding_.code = name_of(is_false ? Code::StaleShape : Code::UnprovedShape);
     add_operands();
+    if (claim_.namesake) {
+      finding_.notes.push_back(fmt::format("one name is one size, and in {} this one stands for {}",
+                                           in_quotes(model_.values[claim_.namesake].name), size_text(claim_.claimed)));
+    }
     if (is_false) {
       describe_false();
     } else if (claim_.standing == Standing::OtherName) {
@@ -94,10 +98,7 @@ class ClaimDescriber {
   std::string subject() const {
     const bool is_about_all = !has_axis() || (claim_.standing == Standing::Unproved && !claim_.namesake);
     if (is_about_all) return fmt::format("{} is declared as {}", name_, declared_text(claim_.declared));
-    std::string text = fmt::format("axis {} of {} is declared as {}", claim_.axis, name_, claimed_text());
-    if (!claim_.namesake) return text;
-    return fmt::format("{}, a name that in {} stands for {}", text, in_quotes(model_.values[claim_.namesake].name),
-                       size_text(claim_.claimed));
+    return fmt::format("axis {} of {} is declared as {}", claim_.axis, name_, claimed_text());
   }
 
   void describe_false() {
@@ -155,6 +156,7 @@ class ClaimDescriber {
                                             printable(model_.values[cause.value].name)));
       }
     }
+    if (claim_.namesake || analysis_.policy == Policy::Refine) return;
     finding_.help.emplace_back("if you vouch for the declaration, `trueshape infer --policy refine` keeps it");
   }
 

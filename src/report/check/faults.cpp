@@ -57,13 +57,15 @@ class FaultDescriber {
     Finding finding{.severity = fault.severity, .code = std::string(name_of(fault.code)), .message = headline(fault)};
     if (fault.node) finding.node = locate(model_, fault.node, fault.calls);
     if (fault.tensor) finding.tensor = model_.values[fault.tensor].name;
-    if (fault.severity == Severity::Error || fault.may_not_run) {
+    const bool is_about_operands = !prevents_loading(fault.code) || fault.code == Code::ElementTypeConflict;
+    if (is_about_operands && (fault.severity == Severity::Error || fault.may_not_run)) {
       finding.operands = operands_of(fault);
       note_sizes(fault, finding.notes);
       note_earlier_requirements(fault, finding.notes);
       note_departure(fault, finding);
     }
-    if (fault.may_not_run) finding.notes.emplace_back("this is no error only because the node may never be reached");
+    if (fault.may_not_run)
+      finding.notes.emplace_back("the node may never be reached, but a runtime may refuse to load it even so");
     note_followers(group, finding);
     if (const std::string_view cure = cure_for(fault.code); !cure.empty()) finding.help.emplace_back(cure);
     return finding;

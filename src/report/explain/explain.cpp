@@ -100,7 +100,7 @@ class ChainBuilder {
     const ir::NodeId node = model_.values[root.site.value].producer;
     fmt::dynamic_format_arg_store<fmt::format_context> names;
     std::vector<std::string> labels;
-    for (const std::size_t source : sources) names.push_back(labels.emplace_back(fmt::format("#{}", source + 1)));
+    for (const std::size_t source : sources) names.push_back(labels.emplace_back(fmt::format("${}", source + 1)));
     if (!root.derivation.formula.empty() && sources.size() == root.derivation.sources.size()) {
       return fmt::vformat(root.derivation.formula, names);
     }
@@ -116,7 +116,7 @@ class ChainBuilder {
   std::string cause_text(const Origin& origin) const {
     switch (origin.cause) {
       case Origin::Cause::Data:
-        return "depends on the data" +
+        return "known only in a run" +
                (analysis_.stated(origin.highest).is_known() ? ", at most " + dim_text(analysis_, origin.highest) : "");
       case Origin::Cause::Element:
         return "depends on " + site_text(model_, {origin.value, true, origin.axis});

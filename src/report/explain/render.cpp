@@ -27,7 +27,7 @@ std::string axis_text(const AxisExplanation& axis) {
   std::string text = fmt::format("\naxis {} is {}\n", axis.axis, axis.size);
   std::size_t number = 0;
   for (const ExplanationStep& step : axis.steps) {
-    text += fmt::format("  #{:<{}}  {:<{}}  {}: {}\n", ++number, digits, step.size, column, place_of(step),
+    text += fmt::format("  ${:<{}}  {:<{}}  {}: {}\n", ++number, digits, step.size, column, place_of(step),
                         account_of(step));
     if (step.node && !step.node->source.empty()) {
       text += fmt::format("{:{}}at {}\n", "", digits + column + 7, step.node->source);
@@ -87,7 +87,7 @@ std::string explanation_dot(const Explanation& explanation) {
   for (const AxisExplanation& axis : explanation.axes) {
     for (std::size_t index = 0; index < axis.steps.size(); ++index) {
       const ExplanationStep& step = axis.steps[index];
-      const std::string title = fmt::format("#{}: {}", index + 1, step.size);
+      const std::string title = fmt::format("${}: {}", index + 1, step.size);
       dot +=
           fmt::format("  a{}_{} [label={}];\n", axis.axis, index, dot_label({title, place_of(step), account_of(step)}));
       for (const std::size_t source : step.sources)

@@ -45,7 +45,8 @@ const Root& Tracer::root_of(const Site& start) {
     }
     root = {site, derive(site)};
     const std::vector<Site>& sources = root.derivation.sources;
-    const auto same = std::ranges::find_if(sources, [&](const Site& source) { return are_equal(site, source); });
+    const auto same = std::ranges::find_if(
+        sources, [&](const Site& source) { return root.derivation.formula == "{0}" || are_equal(site, source); });
     if (same == sources.end() || !seen.insert(site).second) {
       roots_[site] = root;
       break;
@@ -60,8 +61,12 @@ const Root& Tracer::root_of(const Site& start) {
 }
 
 bool Tracer::are_equal(const Site& one, const Site& other) const {
-  const sym::Facts& facts = analysis_.main.facts;
-  return facts.simplify(size_at(analysis_, one)).is(facts.simplify(size_at(analysis_, other)));
+  const Dim first = size_at(analysis_, one);
+  const Dim second = size_at(analysis_, other);
+  if (first.is(second)) return true;
+  // A formula that a requirement has made a number equals other numbers by chance.
+  const Dim simplified = analysis_.main.facts.simplify(first);
+  return simplified.is_formula() && simplified.is(analysis_.main.facts.simplify(second));
 }
 
 // The same place in each part first, counted from the back as broadcasting does, then all others.
