@@ -179,11 +179,12 @@ class Reshaper {
     }
     Dim rest = counts.output.is(0) ? Dim(0) : op_.facts().floor_div(counts.input, counts.output);
     if (!counts.input.is(rest * counts.output)) {
+      // The formula must have a value at every size at which the node runs.
+      if (!others.is(1)) rest = op_.facts().floor_div(counts.input, op_.facts().max(counts.output, 1));
       const sym::Condition divides = counts.input == rest * counts.output;
       op_.require(others.is(1) ? divides : divides || others == 0,
                   {Code::ElementCount, "the other sizes of the target must divide the number of elements"},
                   Axis::whole(0), Axis::whole(1));
-      if (!others.is(1)) rest = op_.facts().floor_div(counts.input, op_.facts().max(counts.output, 1));
     }
     dims_[rest_axis_] = others.is(1) ? rest : op_.facts().select(others == 0, rest_beside_zero(others), rest);
   }
