@@ -5,6 +5,7 @@
 #include "ops/tensor/generators.hpp"
 #include "ops/tensor/indexing.hpp"
 #include "ops/tensor/pad.hpp"
+#include "ops/tensor/reduction.hpp"
 
 namespace trueshape::ops {
 namespace {
@@ -34,29 +35,10 @@ void quantized_concat(Context& op) {
   op.set_output(0, dims);
 }
 
-void reduce_by_attribute(Context& op) {
-  const Ints axes = op.ints("axes");
-  const AxisFlags reduced = flag_axes(op, axes, op.rank(0));
-  Dims dims;
-  for (std::size_t axis = 0; axis < reduced.size(); ++axis) {
-    if (!reduced[axis] && !axes.empty()) {
-      dims.push_back(op.shape(0)[axis]);
-    } else if (op.flag("keepdims", true)) {
-      dims.push_back(1);
-    }
-  }
-  op.set_output(0, dims);
-}
-
 void reduce_sum_integer(Context& op) {
   if (op.element_type(0) == ElementType::Int8) op.set_element_type(0, ElementType::Int32);
   if (op.element_type(0) == ElementType::UInt8) op.set_element_type(0, ElementType::UInt32);
-  reduce_by_attribute(op);
-}
-
-void trilu(Context& op) {
-  same_shape(op);
-  op.require_rank(0, 2);
+  reduce(op);
 }
 
 void unfold(Context& op) {
@@ -81,7 +63,7 @@ constexpr Rule kRules[] = {
     {"GatherND", 1, "T, I -> T", gather_nd},
     {"Pad", 1, "T, int64, T? -> T", pad},
     {"QLinearConcat", 1, "float, I, I, tensor+ -> I", quantized_concat},
-    {"QLinearReduceMean", 1, "I, float, I?, float, I? -> I", reduce_by_attribute},
+    {"QLinearReduceMean", 1, "I, float, I?, float, I? -> I", reduce},
     {"Range", 1, "T, T, T? -> T", range},
     {"ReduceSumInteger", 1, "I -> tensor", reduce_sum_integer},
     {"Trilu", 1, "T, int64? -> T", trilu},

@@ -131,16 +131,6 @@ void one_hot(Context& op) {
   op.set_output(0, dims);
 }
 
-void trilu(Context& op) {
-  op.require_rank(0, 2);
-  same_shape(op);
-  const Content* content = partial_content(op);
-  if (content == nullptr || !op.has_rank(0)) return;
-  const Dim is_set = truth_of(op, content->first, op.element_type(0));
-  if (is_set.is(0)) op.set_content(0, content);
-  if (is_set.is(1)) op.set_content(0, triangle(op, op.has_input(1) ? op.integer(1) : 0, op.flag("upper", true)));
-}
-
 constexpr Rule kRules[] = {
     {"Constant", 1, "-> tensor", constant},
     {"ConstantOfShape", 9, "int64 -> tensor", constant_of_shape},
@@ -165,6 +155,16 @@ void range(Context& op) {
   }
   if (is_integer(op.element_type(0))) return integer_range(op);
   real_range(op);
+}
+
+void trilu(Context& op) {
+  op.require_rank(0, 2);
+  same_shape(op);
+  const Content* content = partial_content(op);
+  if (content == nullptr || !op.has_rank(0)) return;
+  const Dim is_set = truth_of(op, content->first, op.element_type(0));
+  if (is_set.is(0)) op.set_content(0, content);
+  if (is_set.is(1)) op.set_content(0, triangle(op, op.has_input(1) ? op.integer(1) : 0, op.flag("upper", true)));
 }
 
 std::span<const Rule> generator_rules() { return kRules; }
