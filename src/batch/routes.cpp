@@ -1,0 +1,168 @@
+#include "batch/routes.hpp"
+
+#include <algorithm>
+#include <functional>
+
+namespace trueshape::batch {
+
+using ops::Flow;
+using Cause = Obstacle::Cause;
+using Manner = Route::Manner;
+
+std::vector<Route> Router::routes(Latitude latitude) {
+  obstacle_ = {Cause::Unknown, step_.node};
+  std::vector<Route> routes;
+  if (flow_.kind == Flow::Kind::Unknown) return routes;
+  blame(Cause::Mixes);
+  add_along(routes, true);
+  const bool only_first_holds_samples =
+      !inputs_.empty() && std::none_of(inputs_.begin() + 1, inputs_.end(), std::mem_fn(&Operand::holds_samples));
+  if (flow_.kind == Flow::Kind::Regrouping && only_first_holds_samples) {
+    blame(Cause::Spreads);
+    add_regrouped(routes, Manner::Regrouped);
+    if (latitude == Latitude::Moving) add_regrouped(routes, Manner::Moved);
+  }
+  if (latitude != Latitude::None || !geometry_.size.is(1)) {
+    if (flow_.kind == Flow::Kind::Gathering) add_gathered(routes);
+    if (flow_.kind == Flow::Kind::Scattering) add_scattered(routes);
+  }
+  if (!routes.empty()) blame(Cause::Disagrees);
+  return routes;
+}
+
+std::vector<Route> Router::tracks() {
+  std::vector<Route> routes;
+  if (flow_.kind != Flow::Kind::Unknown) add_along(routes, false);
+  return routes;
+}
+
+Route Router::blank(Manner manner) const {
+  return {.manner = manner,
+          .inputs = std::vector<std::optional<Place>>(inputs_.size()),
+          .outputs = std::vector<std::optional<Place>>(step_.outputs.size())};
+}
+
+// The later a cause is in its list, the more it says.
+void Router::blame(Cause cause, ir::ValueId tensor) {
+  if (cause > obstacle_.cause) obstacle_ = {cause, step_.node, tensor};
+}
+
+void Router::add_along(std::vector<Route>& routes, bool must_keep_apart) {
+  const auto add = [&](const ops::Labels& labels, const std::vector<Place>& places) {
+    for (const Place& place : places) {
+      const ops::Label label = place.axis < labels.size() ? labels[place.axis] : ops::kNoLabel;
+      if (label == ops::kNoLabel || (must_keep_apart && flow_.mixes(label))) continue;
+      if (std::optional<Route> route = along(label, place, must_keep_apart)) routes.push_back(std::move(*route));
+    }
+  };
+  const auto first = std::ranges::find_if(inputs_, [](const Operand& input) { return !input.places.empty(); });
+  if (first != inputs_.end()) return add(flow_.inputs[first - inputs_.begin()], first->places);
+  // A loop's first state comes from no sample, though the later ones do.
+  if (std::ranges::none_of(inputs_, &Operand::holds_samples) && step_.outputs[0]) {
+    add(flow_.outputs[0], geometry_.places_in(geometry_.dims(step_.outputs[0])));
+  }
+}
+
+std::optional<Route> Router::along(ops::Label label, const Place& place, bool must_keep_apart) {
+  Route route = blank(Manner::Along);
+  route.label = label;
+  const Dim size = place.outer * geometry_.size * place.inner;
+  for (std::size_t input = 0; input < inputs_.size(); ++input) {
+    if (!fit_input(route, input, place, size, must_keep_apart) && must_keep_apart) return std::nullopt;
+  }
+  for (std::size_t output = 0; output < step_.outputs.size(); ++output) {
+    if (!step_.outputs[output]) continue;
+    const std::optional<std::size_t> axis = ops::axis_of(flow_.outputs[output], label);
+    if (axis && geometry_.same(geometry_.dims(step_.outputs[output])[*axis], size)) {
+      route.outputs[output] = place.on_axis(*axis);
+    } else if (must_keep_apart) {
+      return std::nullopt;
+    }
+  }
+  return route;
+}
+
+bool Router::fit_input(Route& route, std::size_t input, const Place& place, Dim size, bool must_keep_apart) {
+  const Operand& operand = inputs_[input];
+  const std::optional<std::size_t> axis = ops::axis_of(flow_.inputs[input], route.label);
+  if (operand.holds_samples) {
+    const auto fits = [&](const Place& own) { return axis && geometry_.same(own, place.on_axis(*axis)); };
+    const auto found = std::ranges::find_if(operand.places, fits);
+    if (found != operand.places.end()) route.inputs[input] = *found;
+    if (found != operand.places.end() || operand.places.empty()) return true;
+    if (axis) blame(Cause::Disagrees);
+    return false;
+  }
+  if (!axis || !must_keep_apart) return true;
+  const Dim own = geometry_.dims(operand.value)[*axis];
+  if (own.is(1) && flow_.broadcasts[input]) return true;
+  route.inputs[input] = place.on_axis(*axis);
+  if (geometry_.same(own, size) && slices_.are_equal(operand.value, place.on_axis(*axis))) return true;
+  blame(Cause::Differs, operand.value);
+  return false;
+}
+
+void Router::add_regrouped(std::vector<Route>& routes, Manner manner) {
+  if (!step_.outputs[0]) return;
+  const Sizes from = geometry_.dims(inputs_[0].value);
+  const Sizes to = geometry_.dims(step_.outputs[0]);
+  for (const Place& place : inputs_[0].places) {
+    if (manner == Manner::Regrouped && flow_.inputs[0][place.axis] != ops::kNoLabel) continue;
+    for (const Place& next : manner == Manner::Moved ? geometry_.places_in(to) : geometry_.regrouped(from, place, to)) {
+      routes.push_back(blank(manner));
+      routes.back().inputs[0] = place;
+      routes.back().outputs[0] = next;
+    }
+  }
+}
+
+// The places in indices that come from no sample, by which each sample's slice stays within that sample's data.
+std::vector<Place> Router::own_index_places(const Place& data) {
+  const Sizes dims = geometry_.dims(inputs_[1].value);
+  // A lone index into a batch of 1 picks the first sample; it does not stand for each.
+  if (geometry_.size.is(1)) {
+    const bool counts_samples = flow_.index_rank >= 2 && dims[0].is(1);
+    return counts_samples ? std::vector<Place>{{}} : std::vector<Place>();
+  }
+  if (data.axis != flow_.index_axis || !data.outer.is(1)) return {};
+  std::vector<Place> places = geometry_.places_in(dims);
+  std::erase_if(places, [&](const Place& place) {
+    return place.axis >= flow_.index_rank ||
+           !slices_.count_up(inputs_[1].value, place, data.inner, dims.size() > flow_.index_rank);
+  });
+  return places;
+}
+
+void Router::add_gathered(std::vector<Route>& routes) {
+  const Operand& indices = inputs_[1];
+  if (indices.holds_samples && (!geometry_.size.is(1) || flow_.index_axis != 0)) return;
+  for (const Place& data : inputs_[0].places) {
+    if (!is_indexed(data)) continue;
+    for (const Place& place : indices.holds_samples ? indices.places : own_index_places(data)) {
+      if (place.axis >= flow_.index_rank) continue;
+      routes.push_back(blank(Manner::Indexed));
+      routes.back().inputs = {data, place};
+      routes.back().outputs[0] = place.on_axis(flow_.index_axis + place.axis);
+    }
+  }
+}
+
+void Router::add_scattered(std::vector<Route>& routes) {
+  if (inputs_[1].holds_samples) return;
+  const Operand& data = inputs_[0];
+  const Operand& updates = inputs_[2];
+  for (const Place& place : data.holds_samples ? data.places : geometry_.places_in(geometry_.dims(data.value))) {
+    if (!is_indexed(place) || (!data.holds_samples && !slices_.are_equal(data.value, place))) continue;
+    for (const Place& rows : own_index_places(place)) {
+      if (!updates.holds_samples && !slices_.are_equal(updates.value, rows)) continue;
+      for (const Place& given : updates.holds_samples ? updates.places : std::vector{rows}) {
+        if (!geometry_.size.is(1) && !geometry_.same(given, rows)) continue;
+        routes.push_back(blank(Manner::Indexed));
+        routes.back().inputs = {place, rows, given};
+        routes.back().outputs[0] = place;
+      }
+    }
+  }
+}
+
+}  // namespace trueshape::batch
