@@ -51,6 +51,10 @@ struct Options {
 /// The rewrites that a fix makes, beyond repairing the declarations and pinning what the Options give.
 struct FixOptions {
   bool fold = false;  ///< Replaces shape computations by constants, inlines decided branches and drops what is dead.
+
+  /// Which axes of the inputs are the batch: the name of a dim or an axis for all, and `INPUT:AXIS` or `INPUT:none` for
+  /// one. The default is the dim with a batch-like name, or else the first axis.
+  std::vector<std::string> batch;
 };
 
 }  // namespace trueshape

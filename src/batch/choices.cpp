@@ -31,8 +31,10 @@ bool Choices::revise(const Table& table) {
   std::vector<Set> supported(table.values.size());
   for (const std::vector<std::uint8_t>& row : table.rows) {
     bool is_possible = true;
-    for (std::size_t column = 0; column < row.size(); ++column) is_possible &= is_open(table.values[column], row[column]);
-    for (std::size_t column = 0; is_possible && column < row.size(); ++column) supported[column] |= Set{1} << row[column];
+    for (std::size_t column = 0; column < row.size(); ++column)
+      is_possible &= is_open(table.values[column], row[column]);
+    for (std::size_t column = 0; is_possible && column < row.size(); ++column)
+      supported[column] |= Set{1} << row[column];
   }
   for (std::size_t column = 0; column < supported.size(); ++column) {
     if (!narrow(table.values[column], supported[column])) return false;
@@ -43,7 +45,8 @@ bool Choices::revise(const Table& table) {
 bool Choices::settle(bool is_possible) {
   // The list grows while it is read.
   for (std::size_t next = 0; is_possible && next < narrowed_.size(); ++next) {
-    for (const std::size_t table : tables_of_[narrowed_[next].first]) is_possible = is_possible && revise(tables_[table]);
+    for (const std::size_t table : tables_of_[narrowed_[next].first])
+      is_possible = is_possible && revise(tables_[table]);
   }
   for (std::size_t last = narrowed_.size(); !is_possible && last-- > 0;) {
     open_[narrowed_[last].first] = narrowed_[last].second;

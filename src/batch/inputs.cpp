@@ -20,7 +20,7 @@ using sym::Dim;
 bool is_batch_like(std::string_view name) {
   std::string lower(name);
   for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return lower.find("batch") != std::string::npos || name == "N" || lower == "b" || lower == "bs" || lower == "bsz";
+  return lower.find("batch") != std::string::npos || name == "N" || name == "B" || lower == "bs" || lower == "bsz";
 }
 
 std::optional<std::int64_t> number_in(std::string_view text) {
@@ -125,14 +125,16 @@ class Finder {
     const std::string_view name = choice.substr(0, choice.rfind(':'));
     const std::string_view text = choice.substr(name.size() + 1);
     const auto input = std::ranges::find(inputs_, name, [&](ir::ValueId id) { return model_.values[id].name; });
-    if (input == inputs_.end()) throw UsageError(fmt::format("the model has no input {} with a shape", in_quotes(name)));
+    if (input == inputs_.end())
+      throw UsageError(fmt::format("the model has no input {} with a shape", in_quotes(name)));
     std::erase_if(axes, [&](const InputAxis& at) { return at.input == *input; });
     if (text == "none") return;
     const std::optional<std::int64_t> axis = number_in(text);
     const std::size_t rank = dims(*input).size();
     const std::size_t position = axis ? static_cast<std::size_t>(*axis) + (*axis < 0 ? rank : 0) : rank;
     if (position >= rank) {
-      throw UsageError(fmt::format("{} is no axis of the input {}, of rank {}", in_quotes(text), in_quotes(name), rank));
+      throw UsageError(
+          fmt::format("{} is no axis of the input {}, of rank {}", in_quotes(text), in_quotes(name), rank));
     }
     axes.push_back({*input, position});
   }

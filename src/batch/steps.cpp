@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/imports.hpp"
 #include "ir/order.hpp"
 #include "wire/attributes.hpp"
 
@@ -46,7 +47,7 @@ class Lister {
     const ir::Operator& op = model_.operators[node.op];
     if (node.has_bodies) {
       if (!op.domain.empty() || !add_control_flow(id, op.name)) add_opaque(id);
-    } else if (const ir::GraphId body = called_body(op); body && fits_call(node, body)) {
+    } else if (const ir::GraphId body = called_body(node.op); body && fits_call(node, body)) {
       add_call(id, body);
     } else {
       const std::span<const ir::ValueId> outputs = model_.outputs(node);
@@ -86,11 +87,9 @@ class Lister {
     return attribute != nullptr ? attribute->graph : ir::GraphId();
   }
 
-  ir::GraphId called_body(const ir::Operator& op) const {
-    const auto function = std::ranges::find_if(model_.functions, [&](const ir::Function& one) {
-      return one.op.name == op.name && one.op.domain == op.domain && one.op.overload == op.overload;
-    });
-    return function != model_.functions.end() && runs(function->body) ? function->body : ir::GraphId();
+  ir::GraphId called_body(ir::OperatorId op) const {
+    const ir::Function* function = ir::function_of(model_, op);
+    return function != nullptr && runs(function->body) ? function->body : ir::GraphId();
   }
 
   bool fits_call(const ir::Node& node, ir::GraphId body) const {
@@ -137,7 +136,11 @@ class Lister {
 
   // Values that a node reads, and that come out of it in no other form.
   void consume(ir::NodeId node, const std::vector<Port>& ports, bool never_runs = false) {
-    add({node, ports, {}, {.kind = Flow::Kind::Labelled, .inputs = std::vector<ops::Labels>(ports.size())}, true,
+    add({node,
+         ports,
+         {},
+         {.kind = Flow::Kind::Labelled, .inputs = std::vector<ops::Labels>(ports.size())},
+         true,
          never_runs});
   }
 
@@ -146,7 +149,7 @@ class Lister {
     const ir::GraphId body = body_of(node, "body");
     if (!body || !runs(body)) return false;
     if (name == "Loop") return add_loop(node, body);
-    return name == "Scan" && ops::opset_in(model_, body) >= 9 && add_scan(node, body);
+    return name == "Scan" && ir::opset_of(model_, body) >= 9 && add_scan(node, body);
   }
 
   bool add_branches(ir::NodeId node) {

@@ -11,6 +11,7 @@ namespace trueshape::cli {
 int run_infer(const Arguments& arguments) {
   const Job job(arguments);
   const std::unique_ptr<infer::Analysis> analysis = job.analyze();
+  const batch::BatchInputs batch = batch::find_batch(*analysis, arguments.fix.batch);
   const std::vector<Finding> findings = report::findings_of(*analysis, job.options);
   print_message(report::findings_text(findings, style_for(stderr, arguments)));
   const bool writes = !arguments.output.empty();
@@ -24,9 +25,12 @@ int run_infer(const Arguments& arguments) {
     save(job.model, wire::write_model(job.model, infer::annotations_of(*analysis)), arguments.output);
   }
   if (arguments.json) {
-    report::Json json = report::shapes_json(*analysis);
+    report::Json json = report::shapes_json(*analysis, batch::track(*analysis, batch));
     json["diagnostics"] = report::findings_json(findings);
     print_result(report::json_text(json));
+  } else if (arguments.verbose && batch.is_named) {
+    const batch::Tracking tracking = batch::track(*analysis, batch);
+    print_result(report::shapes_text(*analysis, true, &tracking));
   } else if (!writes || arguments.verbose) {
     print_result(report::shapes_text(*analysis, arguments.verbose));
   }

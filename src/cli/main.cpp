@@ -87,11 +87,17 @@ class Program {
     command.add_flag("-v,--verbose", arguments_.verbose, "Print everything");
   }
 
+  void add_batch(CLI::App& command) {
+    add_repeatable(command, "--batch", arguments_.fix.batch, "DIM|AXIS|INPUT:AXIS",
+                   "Say where the inputs have their batch; the default is a batch-like name, or else axis 0");
+  }
+
   void add_infer() {
     CLI::App& command = add_command("infer", "Print the shape of every tensor, or write them into the model",
                                     "infer model.onnx --dim batch=1 -o annotated.onnx", run_infer);
     add_model_options(command);
     command.add_option("-o,--output", arguments_.output, "Write the annotated model")->type_name("FILE");
+    add_batch(command);
     static const std::map<std::string, Policy> policies = {{"permissive", Policy::Permissive},
                                                            {"refine", Policy::Refine},
                                                            {"strict", Policy::Strict},

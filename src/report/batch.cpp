@@ -28,7 +28,8 @@ BatchReport batch_report(const infer::Analysis& analysis, const batch::Tracking&
     const auto& [holds_samples, place] = tracking.values[id];
     if (!holds_samples && !place) continue;
     const ir::Value& value = model.values[id];
-    report.tensors.push_back({std::string(value.name), value.graph == model.main ? "" : graph_text(model, value.graph)});
+    report.tensors.push_back(
+        {std::string(value.name), value.graph == model.main ? "" : graph_text(model, value.graph)});
     if (!place) continue;
     report.tensors.back().place = {place->axis, dim_text(analysis, place->outer), dim_text(analysis, place->inner)};
   }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "report/batch.hpp"
 #include "report/names.hpp"
 #include "report/summary.hpp"
 #include "symbolic/printer.hpp"
@@ -9,6 +10,7 @@
 namespace trueshape::report {
 namespace {
 
+using batch::Tracking;
 using infer::Analysis;
 
 Json dim_json(const Analysis& analysis, sym::Dim dim) {
@@ -23,7 +25,22 @@ Json dims_json(const Analysis& analysis, infer::DimSpan dims) {
   return list;
 }
 
-Json value_json(const Analysis& analysis, ir::ValueId id) {
+Json place_json(const Analysis& analysis, const std::optional<batch::Place>& place) {
+  if (!place) return {{"axis", nullptr}};
+  return {
+      {"axis", place->axis}, {"outer", dim_json(analysis, place->outer)}, {"inner", dim_json(analysis, place->inner)}};
+}
+
+Json batch_json(const Analysis& analysis, const Tracking& tracking) {
+  if (tracking.inputs.axes.empty()) return nullptr;
+  Json obstacles = Json::array();
+  for (const BatchObstacle& obstacle : batch_report(analysis, tracking).obstacles) {
+    obstacles.push_back({{"code", obstacle.code}, {"node", obstacle.name}, {"message", obstacle.message}});
+  }
+  return {{"size", dim_json(analysis, tracking.size)}, {"obstacles", obstacles}};
+}
+
+Json value_json(const Analysis& analysis, const Tracking& tracking, ir::ValueId id) {
   const ir::Value& value = analysis.model.values[id];
   const infer::Type& type = analysis.types[id];
   Json json = {{"name", value.name}};
@@ -33,24 +50,26 @@ Json value_json(const Analysis& analysis, ir::ValueId id) {
   if (type.content != nullptr && type.content->kind == infer::Content::Kind::Elements && !is_floating(type.element)) {
     json["elements"] = dims_json(analysis, type.content->elements);
   }
+  const batch::Carrier& carrier = tracking.values[id];
+  if (carrier.holds_samples || carrier.place) json["batch"] = place_json(analysis, carrier.place);
   return json;
 }
 
-Json interface_json(const Analysis& analysis, const std::vector<ir::Declaration>& entries) {
+Json interface_json(const Analysis& analysis, const Tracking& tracking, const std::vector<ir::Declaration>& entries) {
   Json list = Json::array();
   for (const ir::Declaration& entry : entries) {
-    if (entry.value) list.push_back(value_json(analysis, entry.value));
+    if (entry.value) list.push_back(value_json(analysis, tracking, entry.value));
   }
   return list;
 }
 
-Json tensors_json(const Analysis& analysis) {
+Json tensors_json(const Analysis& analysis, const Tracking& tracking) {
   const ir::Model& model = analysis.model;
   Json list = Json::array();
   for (const ir::GraphId graph : graphs_that_run(analysis)) {
     for (const ir::NodeId node : analysis.nodes_in_order(graph)) {
       for (const ir::ValueId output : model.outputs(model.nodes[node])) {
-        if (output) list.push_back(value_json(analysis, output));
+        if (output) list.push_back(value_json(analysis, tracking, output));
       }
     }
   }
@@ -104,11 +123,12 @@ Json type_json(const Analysis& analysis, const infer::Type& type) {
   return json;
 }
 
-Json shapes_json(const Analysis& analysis) {
+Json shapes_json(const Analysis& analysis, const Tracking& tracking) {
   const ir::Graph& main = analysis.model.graphs[analysis.model.main];
-  return {{"inputs", interface_json(analysis, main.inputs)},
-          {"outputs", interface_json(analysis, main.outputs)},
-          {"tensors", tensors_json(analysis)},
+  return {{"inputs", interface_json(analysis, tracking, main.inputs)},
+          {"outputs", interface_json(analysis, tracking, main.outputs)},
+          {"tensors", tensors_json(analysis, tracking)},
+          {"batch", batch_json(analysis, tracking)},
           {"summary", summary_json(analysis)}};
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "report/batch.hpp"
 #include "report/names.hpp"
 #include "report/summary.hpp"
 #include "report/type_text.hpp"
@@ -13,6 +14,7 @@
 namespace trueshape::report {
 namespace {
 
+using batch::Tracking;
 using infer::Analysis;
 
 constexpr std::size_t kMaxNameColumn = 48;
@@ -34,8 +36,8 @@ std::string section(std::string_view title, const std::vector<Row>& rows, std::s
   return text;
 }
 
-std::string value_section(const Analysis& analysis, std::string_view title, const std::vector<ir::ValueId>& values,
-                          std::size_t most = SIZE_MAX) {
+std::string value_section(const Analysis& analysis, const Tracking* tracking, std::string_view title,
+                          const std::vector<ir::ValueId>& values, std::size_t most = SIZE_MAX) {
   std::vector<Row> rows;
   rows.reserve(values.size());
   for (const ir::ValueId value : values) {
@@ -43,6 +45,8 @@ std::string value_section(const Analysis& analysis, std::string_view title, cons
     const std::string elements = elements_text(analysis, type);
     rows.push_back({printable(analysis.model.values[value].name),
                     type_text(analysis, type) + (elements.empty() ? "" : " = " + elements)});
+    const std::string place = tracking != nullptr ? place_text(analysis, tracking->values[value]) : "";
+    if (!place.empty()) rows.back().text += "  " + place;
   }
   return section(title, rows, most);
 }
@@ -63,19 +67,20 @@ void add_node_outputs(const Analysis& analysis, ir::GraphId graph, std::vector<i
   }
 }
 
-std::string inner_sections(const Analysis& analysis, const std::vector<ir::ValueId>& outputs) {
+std::string inner_sections(const Analysis& analysis, const Tracking* tracking,
+                           const std::vector<ir::ValueId>& outputs) {
   const ir::Model& model = analysis.model;
   std::vector<ir::ValueId> inner;
   add_node_outputs(analysis, model.main, inner);
   const std::set<ir::ValueId> listed_later(outputs.begin(), outputs.end());
   std::erase_if(inner, [&](ir::ValueId value) { return listed_later.contains(value); });
-  std::string text = value_section(analysis, "initializers", model.graphs[model.main].initializers) +
-                     value_section(analysis, "tensors", inner);
+  std::string text = value_section(analysis, tracking, "initializers", model.graphs[model.main].initializers) +
+                     value_section(analysis, tracking, "tensors", inner);
   for (ir::GraphId graph{0}; graph.index < analysis.was_visited.size(); ++graph.index) {
     if (!analysis.was_visited[graph.index]) continue;
     std::vector<ir::ValueId> values = inputs_of(model, graph);
     add_node_outputs(analysis, graph, values);
-    text += value_section(analysis, graph_text(model, graph), values);
+    text += value_section(analysis, tracking, graph_text(model, graph), values);
   }
   return text;
 }
@@ -96,6 +101,13 @@ std::vector<Row> new_names(const Analysis& analysis, const Summary& summary) {
   return rows;
 }
 
+std::string obstacles_text(const ir::Model& model, const Tracking* tracking) {
+  if (tracking == nullptr || tracking->obstacles.empty()) return {};
+  std::string text = "samples are not proved to stay apart\n";
+  for (const batch::Obstacle& obstacle : tracking->obstacles) text += "  " + obstacle_text(model, obstacle) + "\n";
+  return text;
+}
+
 std::string counts_text(const Analysis& analysis, const Summary& summary) {
   std::string text =
       fmt::format("{} value{}: {} resolved", summary.values, summary.values == 1 ? "" : "s", summary.resolved);
@@ -109,7 +121,7 @@ std::string counts_text(const Analysis& analysis, const Summary& summary) {
 
 }  // namespace
 
-std::string shapes_text(const Analysis& analysis, bool every_tensor) {
+std::string shapes_text(const Analysis& analysis, bool every_tensor, const Tracking* tracking) {
   const ir::Model& model = analysis.model;
   std::vector<ir::ValueId> outputs;
   for (const ir::Declaration& output : model.graphs[model.main].outputs) {
@@ -117,12 +129,13 @@ std::string shapes_text(const Analysis& analysis, bool every_tensor) {
   }
   const Summary summary = summarize(analysis);
   const std::size_t most = every_tensor ? SIZE_MAX : kMaxBriefRows;
-  return value_section(analysis, "inputs", inputs_of(model, model.main)) +
-         (every_tensor ? inner_sections(analysis, outputs) : "") + value_section(analysis, "outputs", outputs) +
+  return value_section(analysis, tracking, "inputs", inputs_of(model, model.main)) +
+         (every_tensor ? inner_sections(analysis, tracking, outputs) : "") +
+         value_section(analysis, tracking, "outputs", outputs) +
          section("new names", new_names(analysis, summary), most) +
-         value_section(analysis, "taken from the model's declarations, with all that follows from them",
+         value_section(analysis, tracking, "taken from the model's declarations, with all that follows from them",
                        analysis.trusted, most) +
-         counts_text(analysis, summary);
+         obstacles_text(model, tracking) + counts_text(analysis, summary);
 }
 
 }  // namespace trueshape::report

@@ -13,29 +13,12 @@ bool is_standard(const ir::Model& model, ir::NodeId node, std::string_view name)
   return op.name == name && op.domain.empty() && op.overload.empty();
 }
 
-std::int64_t opset_of(const ir::Model& model, ir::GraphId graph) {
-  while (model.graphs[graph].parent) graph = model.graphs[graph].parent;
-  const auto function = std::ranges::find(model.functions, graph, &ir::Function::body);
-  const std::vector<ir::Opset>& imports = function != model.functions.end() ? function->opsets : model.opsets;
-  const auto import = std::ranges::find(imports, std::string_view(), &ir::Opset::domain);
-  return import != imports.end() ? import->version : 0;
-}
-
 bool takes_constants(const ir::Model& model, ir::GraphId graph) {
   constexpr std::int64_t kFirstIrWithInitializersInBodies = 4;
   constexpr std::int64_t kFirstOpsetWithIntegerConstants = 9;
   if (graph == model.main) return true;
   if (model.graphs[graph].parent && model.ir_version >= kFirstIrWithInitializersInBodies) return true;
   return opset_of(model, graph) >= kFirstOpsetWithIntegerConstants;
-}
-
-const ir::Function* function_of(const ir::Model& model, ir::OperatorId op) {
-  const auto [domain, name, overload] = model.operators[op];
-  const ir::Function* last = nullptr;
-  for (const ir::Function& function : model.functions) {
-    if (function.op.name == name && function.op.domain == domain && function.op.overload == overload) last = &function;
-  }
-  return last;
 }
 
 std::string label_of(const ir::Model& model, ir::NodeId id) {

@@ -6,21 +6,15 @@
 #include <functional>
 #include <string_view>
 
-#include "ir/model.hpp"
+#include "ir/imports.hpp"
 
 namespace trueshape::rewrite {
 
 // Whether the node is this operator of the default domain.
 bool is_standard(const ir::Model& model, ir::NodeId node, std::string_view name);
 
-// The version of the default domain for the nodes of a graph; 0 where it is not imported.
-std::int64_t opset_of(const ir::Model& model, ir::GraphId graph);
-
 // Whether Editor::set_constant can give a valid constant of any type to a value of the graph.
 bool takes_constants(const ir::Model& model, ir::GraphId graph);
-
-// The function that an operator stands for, if any.
-const ir::Function* function_of(const ir::Model& model, ir::OperatorId op);
 
 // The node's name, or else that of its first output. It is safe to print.
 std::string label_of(const ir::Model& model, ir::NodeId node);

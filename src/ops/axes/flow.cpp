@@ -117,17 +117,4 @@ std::optional<std::vector<Dim>> known_integers(const infer::Analysis& analysis, 
   return std::vector<Dim>(numbers.begin(), numbers.end());
 }
 
-std::int64_t opset_in(const ir::Model& model, ir::GraphId graph, std::string_view domain) {
-  while (model.graphs[graph].parent) graph = model.graphs[graph].parent;
-  if (graph != model.main) {
-    const auto function = std::ranges::find(model.functions, graph, &ir::Function::body);
-    if (function != model.functions.end()) {
-      const auto own = std::ranges::find(function->opsets, domain, &ir::Opset::domain);
-      if (own != function->opsets.end()) return own->version;
-    }
-  }
-  const auto import = std::ranges::find(model.opsets, domain, &ir::Opset::domain);
-  return import != model.opsets.end() ? import->version : INT32_MAX;
-}
-
 }  // namespace trueshape::ops

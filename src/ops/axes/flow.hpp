@@ -57,13 +57,14 @@ struct Flow {
   std::vector<Labels> outputs;
   std::vector<Parameter> parameters;
 
-  std::uint64_t mixed = 0;     // a bit for each label that breaks the promise: it only says where the axis goes
-  std::uint64_t required = 0;  // a bit for each label without whose axis the operator is not defined
-  std::uint64_t unread = 0;    // a bit for each input whose elements do not matter
+  std::uint64_t mixed = 0;       // a bit for each label that breaks the promise: it only says where the axis goes
+  std::uint64_t required = 0;    // a bit for each label without whose axis the operator is not defined
+  std::uint64_t unread = 0;      // a bit for each input whose elements do not matter
   std::vector<bool> broadcasts;  // by input: a labelled axis of size 1 serves every position
   std::size_t index_axis = 0;    // the first axis that a Gathering or a Scattering indexes
   std::size_t index_rank = 0;    // the axes of the indices, without one that lists the coordinates
   bool is_random = false;
+  bool is_product = false;  // of matrices
 
   bool mixes(Label label) const { return has_bit(mixed, label); }
   bool needs(Label label) const { return has_bit(required, label); }
@@ -86,8 +87,5 @@ ir::ConstantId stored_constant(const infer::Analysis& analysis, ir::ValueId valu
 
 // The elements of a small integer tensor, in any scope. Some may be formulas, or unknown.
 std::optional<std::vector<sym::Dim>> known_integers(const infer::Analysis& analysis, ir::ValueId value);
-
-// The version of a domain that holds in a graph.
-std::int64_t opset_in(const ir::Model& model, ir::GraphId graph, std::string_view domain = {});
 
 }  // namespace trueshape::ops

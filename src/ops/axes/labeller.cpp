@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/imports.hpp"
 #include "wire/attributes.hpp"
 #include "wire/constants.hpp"
 
@@ -35,7 +36,7 @@ Labeller::Labeller(const infer::Analysis& analysis, ir::NodeId id) : analysis_(a
   inputs_ = model.inputs(node);
   outputs_ = model.outputs(node);
   attributes_ = model.attributes(node);
-  opset_ = opset_in(model, node.graph, model.operators[node.op].domain);
+  opset_ = ir::opset_of(model, node.graph);
   flow.kind = Flow::Kind::Labelled;
   flow.inputs = without_labels(analysis, inputs_);
   flow.outputs = without_labels(analysis, outputs_);

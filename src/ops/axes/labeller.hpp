@@ -18,7 +18,7 @@ class Labeller {
   struct GiveUp {};
   [[noreturn]] static void give_up() { throw GiveUp(); }
 
-  std::int64_t opset() const { return opset_; }
+  std::int64_t opset() const { return opset_; }  // of the default domain
   std::size_t input_count() const { return inputs_.size(); }
   std::size_t output_count() const { return outputs_.size(); }
   bool has_input(std::size_t index) const { return index < inputs_.size() && inputs_[index]; }

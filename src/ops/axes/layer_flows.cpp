@@ -67,10 +67,12 @@ void fourier(Labeller& op) {
   if (Labeller::position(given, op.rank(0)) > 0) batch_first(op);
 }
 
+// Its sizes hold a number of channels, for which any will do.
 void affine_grid(Labeller& op) {
-  // Its sizes hold a number of channels that no shape shows, so they cannot be made anew for another batch.
   batch_first(op);
-  op.mix(0);
+  const bool is_flat = op.output_rank() == 4;
+  op.flow.parameters.push_back(
+      {.role = Parameter::Role::Sizes, .input = 1, .numbers = is_flat ? Numbers{0, 3, 1, 2} : Numbers{0, 4, 1, 2, 3}});
 }
 
 void rotary_embedding(Labeller& op) { layout(op, op.has_input(3) ? "0--0" : "000", "0"); }
@@ -85,6 +87,11 @@ void by_rows(Labeller& op) {
   if (op.rank(0) <= 2) op.flow.required = kEveryLabel;
 }
 
+void weight_product(Labeller& op) {
+  by_rows<1>(op);
+  op.flow.is_product = true;
+}
+
 // The skip may lack only the first axis.
 void skip_normalization(Labeller& op) {
   by_rows<1, 2>(op);
@@ -93,6 +100,7 @@ void skip_normalization(Labeller& op) {
 }
 
 void matrix_product(Labeller& op, std::size_t left, std::size_t right) {
+  op.flow.is_product = true;
   const std::size_t leading = std::max<std::size_t>({op.rank(left), op.rank(right), 2}) - 2;
   op.align(left, leading, 2);
   op.align(right, leading, 2);
@@ -174,6 +182,7 @@ std::string implied_output(std::string_view equation) {
 }
 
 void einsum(Labeller& op) {
+  op.flow.is_product = true;
   const std::string_view equation = op.text("equation", {});
   const std::size_t arrow = equation.find("->");
   const Numbers result = letters_of(
@@ -227,13 +236,14 @@ constexpr Description kDescriptions[] = {
      "ml.TreeEnsembleClassifier ml.TreeEnsembleRegressor ml.Imputer ml.Scaler ml.OneHotEncoder "
      "ml.ArrayFeatureExtractor",
      predictor},
-    {"ms.BiasGelu ms.FastGelu ms.MatMulNBits ms.MatMulBnb4", by_rows<1>},
+    {"ms.BiasGelu ms.FastGelu", by_rows<1>},
+    {"ms.MatMulNBits ms.MatMulBnb4", weight_product},
     {"Det Trilu ms.Inverse ms.Trilu", by_rows<2>},
     {"ms.SkipLayerNormalization ms.SkipSimplifiedLayerNormalization", skip_normalization},
     {"MatMul", mat_mul},
     {"MatMulInteger ms.MatMulIntegerToFloat", quantized_mat_mul<1>},
     {"QLinearMatMul", quantized_mat_mul<3>},
-    {"ms.DynamicQuantizeMatMul", dynamically_quantized<by_rows<1>>},
+    {"ms.DynamicQuantizeMatMul", dynamically_quantized<weight_product>},
     {"ms.FusedMatMul", fused_mat_mul},
     {"Gemm ms.FusedGemm", gemm},
     {"ms.QGemm", gemm_rows<6>},

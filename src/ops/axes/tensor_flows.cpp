@@ -112,9 +112,7 @@ void arg_extreme(Labeller& op) {
 
 void top_k(Labeller& op) { op.pass_all_but(op.axis_attribute("axis", -1)); }
 
-void concat(Labeller& op) {
-  op.pass_all_but(op.axis_attribute("axis", 1), op.input_count());
-}
+void concat(Labeller& op) { op.pass_all_but(op.axis_attribute("axis", 1), op.input_count()); }
 
 // After the output's scale and zero point, each tensor comes with its own.
 void quantized_concat(Labeller& op) {
@@ -208,7 +206,8 @@ void unsqueeze(Labeller& op) {
 }
 
 constexpr Description kDescriptions[] = {
-    {"Abs Acos Acosh Asin Asinh Atan Atanh BitCast BitwiseNot Cast Ceil Celu Clip Cos Cosh Elu Erf Exp Expm1 Floor Gelu "
+    {"Abs Acos Acosh Asin Asinh Atan Atanh BitCast BitwiseNot Cast Ceil Celu Clip Cos Cosh Elu Erf Exp Expm1 Floor "
+     "Gelu "
      "HardSigmoid HardSwish Identity IsInf IsNaN LeakyRelu Log Log1p Mish Neg Not Reciprocal RegexFullMatch Relu Round "
      "Selu Shrink Sigmoid Sign Sin Sinh Softplus Softsign Sqrt Swish Tan Tanh ThresholdedRelu ms.Gelu ms.QuickGelu "
      "ms.QLinearSigmoid ms.QLinearLeakyRelu ml.Binarizer ml.CategoryMapper ml.LabelEncoder",
