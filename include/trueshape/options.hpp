@@ -51,6 +51,9 @@ struct Options {
 /// The rewrites that a fix makes, beyond repairing the declarations and pinning what the Options give.
 struct FixOptions {
   bool fold = false;  ///< Replaces shape computations by constants, inlines decided branches and drops what is dead.
+  bool remove_batch = false;          ///< Makes the model take one sample, without an axis for it.
+  bool dynamic_batch = false;         ///< Makes the model take any number of samples, as a dim named `batch`.
+  bool particle_transformer = false;  ///< Checks that the inputs share a batch and a number of particles, and folds.
 
   /// Which axes of the inputs are the batch: the name of a dim or an axis for all, and `INPUT:AXIS` or `INPUT:none` for
   /// one. The default is the dim with a batch-like name, or else the first axis.

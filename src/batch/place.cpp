@@ -58,6 +58,11 @@ std::vector<Place> Geometry::places_in(const Sizes& dims) const {
   return places;
 }
 
+std::optional<std::size_t> Geometry::axis_with_its_size(const Sizes& dims) const {
+  const auto found = std::ranges::find_if(dims, [&](Dim dim) { return dim.is(size); });
+  return found != dims.end() ? std::optional<std::size_t>(found - dims.begin()) : std::nullopt;
+}
+
 Dim count_outside(const Sizes& dims, const Place& place) {
   return infer::product(std::span(dims).first(place.axis)) * place.outer;
 }

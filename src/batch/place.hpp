@@ -45,6 +45,9 @@ class Geometry {
   // The start and the end of each axis that has room for the batch, in the same order.
   std::vector<Place> places_in(const Sizes& dims) const;
 
+  // The first that is as long as the batch. For a batch that is a number, this may be chance.
+  std::optional<std::size_t> axis_with_its_size(const Sizes& dims) const;
+
   const infer::Analysis& analysis;
   const Dim size;
 };

@@ -164,7 +164,7 @@ class Tracker {
       const Sizes dims = geometry_.dims(output);
       const auto is_batch = [&](Dim dim) { return dim.is(geometry_.size); };
       if (geometry_.size.is_formula() && std::ranges::count_if(dims, is_batch) == 1) {
-        candidates_[output] = {{static_cast<std::size_t>(std::ranges::find_if(dims, is_batch) - dims.begin())}};
+        candidates_[output] = {{*geometry_.axis_with_its_size(dims)}};
       } else if (may_guess && known->places[0].axis < dims.size() && is_batch(dims[known->places[0].axis])) {
         candidates_[output] = {{known->places[0].axis}};
       }
@@ -212,9 +212,8 @@ class Tracker {
 void place_by_size(const Geometry& geometry, Tracking& tracking) {
   for (ir::ValueId value{0}; value.index < tracking.values.size(); ++value.index) {
     if (tracking.values[value].holds_samples) continue;
-    const Sizes dims = geometry.dims(value);
-    const auto found = std::ranges::find_if(dims, [&](Dim dim) { return dim.is(geometry.size); });
-    if (found != dims.end()) tracking.values[value].place = Place{static_cast<std::size_t>(found - dims.begin())};
+    const std::optional<std::size_t> axis = geometry.axis_with_its_size(geometry.dims(value));
+    if (axis) tracking.values[value].place = Place{*axis};
   }
 }
 

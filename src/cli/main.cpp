@@ -117,6 +117,12 @@ class Program {
     command.add_option("-o,--output", arguments_.output, "Where to write; the default is NAME_shape_fixed.onnx")
         ->type_name("FILE");
     command.add_flag("--fold", arguments_.fix.fold, "Replace shape computations by constants, and drop what is dead");
+    command.add_flag("-r,--remove-batch", arguments_.fix.remove_batch, "Take one sample, without a batch axis");
+    command.add_flag("--dynamic-batch", arguments_.fix.dynamic_batch,
+                     "Take any number of samples, as a dim named batch");
+    add_batch(command);
+    command.add_flag("--particle-transformer", arguments_.fix.particle_transformer,
+                     "Check that the inputs share one batch and one number of particles, and fold");
   }
 
   void add_explain() {

@@ -1,16 +1,24 @@
 #include "rewrite/fix.hpp"
 
 #include "infer/annotations.hpp"
+#include "rewrite/batch/passes.hpp"
 #include "rewrite/passes.hpp"
 #include "rewrite/read_back.hpp"
 
 namespace trueshape::rewrite {
 
 wire::Rope fix(Draft& draft, const FixOptions& options) {
+  if (options.remove_batch && options.dynamic_batch) throw UsageError("a batch cannot be both removed and dynamic");
+  if (options.particle_transformer) check_particle_inputs(draft);
+  const bool changes_batch = options.remove_batch || options.dynamic_batch;
+  const batch::BatchInputs batch = changes_batch ? require_batch(draft, options.batch) : batch::BatchInputs();
+  if (options.remove_batch) leave_batch_unpinned(draft, batch);
   draft.refuse_if_broken();
   repair(draft);
   pin(draft);
-  if (options.fold) fold(draft);
+  if (options.remove_batch) remove_batch(draft, batch);
+  if (options.dynamic_batch) make_batch_dynamic(draft, batch);
+  if (options.fold || options.particle_transformer) fold(draft);
 
   wire::Rope rope = wire::write_model(draft.model, infer::annotations_of(draft.analysis()));
   read_back(draft, rope);
