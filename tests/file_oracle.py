@@ -8,6 +8,7 @@ import math
 import re
 
 import onnx
+from batch_oracle import batch_axes, compare_dynamic, compare_removed
 
 from trueshape import verify
 
@@ -89,3 +90,18 @@ def check_results(original_path, fixed_path, runs):
         except verify.RunError:
             continue
         assert not verify.compare_results(expected, actual)
+
+
+def check_batch_results(program, original_path, fixed_path, runs, arguments):
+    """Asserts that the fixed model gives, for each sample, what the original does."""
+    choices = [f"--batch={text}" for option, text in itertools.pairwise(arguments) if option == "--batch"]
+    axes, size = batch_axes(program, original_path, choices)
+    original, fixed = onnx.load(original_path), onnx.load(fixed_path)
+    found = [
+        compare_dynamic(original, fixed, inputs, size)
+        if "--dynamic-batch" in arguments
+        else compare_removed(original, fixed, inputs, axes, size)
+        for inputs in runs
+    ]
+    assert [] in found, "the original runs on no input that was tried"
+    assert not any(found)

@@ -29,7 +29,7 @@ from pathlib import Path
 import onnx
 import pytest
 from file_cases import read_cases, transcript_of
-from file_oracle import check_results, check_shapes, model_options
+from file_oracle import check_batch_results, check_results, check_shapes, model_options
 
 FOLDER = Path(__file__).parent / "files"
 CASES = [case for path in sorted(FOLDER.rglob("*.onnxtxt")) for case in read_cases(path)]
@@ -59,7 +59,11 @@ def check_in_runtime(program, case, succeeded, folder):
         if verb == "fix":
             fixed = folder / (rest[rest.index("-o") + 1] if "-o" in rest else f"{Path(model).stem}_shape_fixed.onnx")
             assumptions = [pair for pair in model_options(rest) if pair[0] == "--assume"]
-            check_results(folder / model, fixed, check_shapes(case, fixed, assumptions))
+            runs = check_shapes(case, fixed, assumptions)
+            if {"-r", "--remove-batch", "--dynamic-batch"} & {*rest}:
+                check_batch_results(program, folder / model, fixed, runs, rest)
+            else:
+                check_results(folder / model, fixed, runs)
 
 
 @pytest.mark.parametrize("case", CASES, ids=case_id)

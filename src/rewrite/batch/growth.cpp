@@ -140,7 +140,7 @@ class Grower {
     const Sizes dims = route.outputs[0] ? dims_of(batched(step_->outputs[0], *route.outputs[0])) : Sizes();
     const auto lists = new_sizes(sizes_, builder(), step_->flow, dims, std::nullopt);
     if (!lists) refuse_sizes();
-    for (const auto [input, list] : *lists) draft_.editor.set_input(step_->node, input, list);
+    for (const auto& [input, list] : *lists) draft_.editor.set_input(step_->node, input, list);
     if (!lists->empty()) draft_.note(kResized, label_of(model_, step_->node));
     restate_axes(draft_, builder(), *step_, route.label, Fate::AxisGrows);
   }

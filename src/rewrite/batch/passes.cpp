@@ -141,7 +141,9 @@ BatchInputs require_batch(const Draft& draft, std::span<const std::string> choic
 
 void leave_batch_unpinned(Draft& draft, const BatchInputs& batch) {
   Options& options = draft.options;
-  for (const auto [input, axis] : batch.axes) {
+  for (const InputAxis& at : batch.axes) {
+    const ir::ValueId input = at.input;
+    const std::size_t axis = at.axis;
     const ir::DeclaredType type = declared_type(draft, input);
     const ir::DeclaredDim own = axis < type.dims.size() ? type.dims[axis] : ir::DeclaredDim();
     for (ShapeOption& shape : options.input_shapes) {

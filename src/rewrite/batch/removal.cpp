@@ -149,7 +149,7 @@ class Remover {
                   ops::axis_of(step.flow.outputs[0], label));
     if (!lists) return false;
     connect_along(step, label);
-    for (const auto [input, list] : *lists) draft_.editor.set_input(step.node, input, list);
+    for (const auto& [input, list] : *lists) draft_.editor.set_input(step.node, input, list);
     restate_axes(draft_, builder, step, label, Fate::AxisGoes);
     return true;
   }
