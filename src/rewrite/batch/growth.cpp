@@ -15,7 +15,6 @@ using batch::Step;
 using ops::Flow;
 using Manner = Route::Manner;
 
-constexpr ChangeKind kGrown = {"batch-input", "inputs that take any batch"};
 constexpr ChangeKind kResized = {"batch-sizes", "nodes whose sizes now follow the batch"};
 constexpr ChangeKind kRepeated = {"batch-repeated", "tensors repeated for each sample"};
 constexpr ChangeKind kMoved = {"batch-moved", "nodes around which the batch is moved"};
@@ -59,9 +58,6 @@ class Grower {
       if (!step_->never_runs) rewrite(tracking_.routes[index]);
     }
     for (ir::ValueId value{0}; value.index < tracking_.values.size(); ++value.index) restate_declaration(value);
-    for (const batch::InputAxis& at : tracking_.inputs.axes) {
-      draft_.note(kGrown, printable(model_.values[at.input].name), "axis " + std::to_string(at.axis));
-    }
   }
 
  private:
@@ -215,6 +211,7 @@ class Grower {
   void index(const Route& route) {
     const Batched output = batched(step_->outputs[0], *route.outputs[0]);
     const ir::ValueId indices = step_->inputs[1].value;
+    draft_.note(kMoved, label_of(model_, step_->node));
     Batched result = holds_samples(indices) ? in_front(output.sample) : behind(output.sample);
     holds_samples(indices) ? index_by_own(route) : index_by_shared(route);
 
@@ -223,7 +220,6 @@ class Grower {
     const auto [moved, dims] = move(result, output);
     const Values inputs = {moved, needed(sizes_.target(builder(), dims, dims_of(output)))};
     draft_.editor.add_node(builder().graph(), draft_.editor.operator_named("Reshape"), inputs, {&output.value, 1});
-    draft_.note(kMoved, label_of(model_, step_->node));
   }
 
   void index_by_shared(const Route& route) {

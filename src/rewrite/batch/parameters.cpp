@@ -27,13 +27,15 @@ class Restater {
       if (parameter.role == Role::Equation) restate_equation(parameter);
       if (parameter.role == Role::Equation || parameter.role == Role::Sizes) continue;
       const Numbers kept = entries_kept(parameter);
-      if (kept.empty()) return builder_.turn_into(step_.node, "Identity", {input(0)});
+      if (kept.empty()) return become_identity();
       restate_list(parameter, kept);
     }
   }
 
  private:
   ir::ValueId input(std::size_t index) const { return draft_.model.inputs(draft_.model.nodes[step_.node])[index]; }
+
+  void become_identity() { builder_.turn_into(step_.node, "Identity", {input(0)}); }
 
   Numbers entries_kept(const Parameter& parameter) const {
     const bool loses_entries = goes_ || step_.flow.kind == ops::Flow::Kind::Slicing;
@@ -64,6 +66,8 @@ class Restater {
       const std::int64_t number = parameter.numbers[entry];
       numbers.push_back(goes_ && parameter.role != Role::PerAxis ? renumbered(number, axes, label_) : number);
     }
+    // ONNX Runtime fuses a Transpose of two axes into a Gemm without a look at its order.
+    if (goes_ && parameter.attribute == "perm" && std::ranges::is_sorted(numbers)) return become_identity();
     if (numbers != parameter.numbers || parameter.is_implied) write(parameter, numbers);
   }
 

@@ -19,13 +19,13 @@ void check_particle_inputs(const Draft& draft) {
     const ir::Value& value = draft.model.values[input.value];
     const infer::Type& type = analysis.types[input.value];
     if (value.initializer || type.content != nullptr) continue;
-    listing += fmt::format("{} {} is {}", listing.empty() ? ":" : ",", in_quotes(value.name),
+    listing += fmt::format("{} {} is {}", listing.empty() ? ", but" : ",", in_quotes(value.name),
                            report::type_text(analysis, type));
     shapes.push_back(type.shape != nullptr ? type.shape->dims : infer::DimSpan());
   }
   const auto require = [&](bool holds, std::string_view what) {
     if (!holds)
-      throw Refusal("particle-inputs", fmt::format("the inputs of a ParticleTransformer {}{}", what, listing));
+      throw Refusal("particle-inputs", fmt::format("the inputs of a ParticleTransformer must {}{}", what, listing));
   };
   // Two names may stand for one size, but two numbers do not.
   const auto may_share = [&](std::size_t axis) {

@@ -7,6 +7,7 @@
 
 #include "batch/tracking.hpp"
 #include "report/batch.hpp"
+#include "report/type_text.hpp"
 #include "rewrite/batch/growth.hpp"
 #include "rewrite/batch/removal.hpp"
 #include "rewrite/coverage.hpp"
@@ -23,6 +24,7 @@ using batch::Tracking;
 using sym::Dim;
 
 constexpr std::string_view kBatchName = "batch";
+constexpr ChangeKind kDynamic = {"batch-dynamic", "inputs and outputs with any number of samples"};
 
 ir::DeclaredType declared_type(const Draft& draft, ir::ValueId input) {
   return wire::decode_type(draft.model.values[input].declared);
@@ -38,7 +40,10 @@ void resize_batch(Draft& draft, const BatchInputs& batch, const Size& size) {
     draft.options.input_shapes.push_back(std::move(shape));
   }
   draft.refresh();
+  // This is a step on the way, and not what the inputs end up as.
+  const std::size_t changes = draft.changes.size();
   pin(draft);
+  draft.changes.resize(changes);
 }
 
 // Inputs may have a name each for what the caller says is one batch.
@@ -87,8 +92,9 @@ Tracking track_or_refuse(const Draft& draft, const BatchInputs& batch, batch::Pu
 }
 
 // Tracks the new model afresh, which must keep samples apart at every size, and have them where they were planned.
-void prove_dynamic(const Draft& draft, const BatchInputs& batch, const std::vector<std::optional<std::size_t>>& axes) {
-  const Tracking tracking = track_or_refuse(draft, batch, batch::Purpose::Growing);
+Tracking prove_dynamic(const Draft& draft, const BatchInputs& batch,
+                       const std::vector<std::optional<std::size_t>>& axes) {
+  Tracking tracking = track_or_refuse(draft, batch, batch::Purpose::Growing);
   const auto& outputs = draft.model.graphs[draft.model.main].outputs;
   bool holds = tracking.size.is_formula();
   for (std::size_t index = 0; index < outputs.size(); ++index) {
@@ -96,6 +102,31 @@ void prove_dynamic(const Draft& draft, const BatchInputs& batch, const std::vect
     holds &= !axes[index] || (place && place->axis == *axes[index]);
   }
   if (!holds) throw Refusal("faulty-result", "the result is not proved to take any batch");
+  return tracking;
+}
+
+// Returns the tracking that proves the result.
+Tracking free_batch(Draft& draft, const BatchInputs& batch) {
+  require_name_is_free(draft, batch);
+  const Dim size = batch::size_of(draft.analysis(), batch);
+  if (size.is_formula()) {
+    resize_batch(draft, batch, std::string(kBatchName));
+    return track_or_refuse(draft, batch, batch::Purpose::Report);
+  }
+  if (size.is(0)) throw Refusal("no-batch", "the batch is empty");
+  // A named batch may be a number all the same, because a node requires it.
+  resize_batch(draft, batch, size.value());
+  fold(draft);
+  require_coverage(draft);
+  const Tracking tracking = track_or_refuse(draft, batch, batch::Purpose::Growing);
+  std::vector<std::optional<std::size_t>> output_axes;
+  for (const ir::Declaration& output : draft.model.graphs[draft.model.main].outputs) {
+    const std::optional<batch::Place>& place = tracking.values[output.value].place;
+    output_axes.push_back(place ? std::optional(place->axis) : std::nullopt);
+  }
+  grow_batch(draft, tracking, kBatchName);
+  drop_dead_code(draft);
+  return prove_dynamic(draft, batch, output_axes);
 }
 
 OptionalAxis own_axis(const batch::Carrier& carrier) {
@@ -108,10 +139,17 @@ std::map<ir::ValueId, OptionalAxis> axes_of_named(const infer::Analysis& analysi
   if (!batch::size_of(analysis, batch).is_formula()) return axes;
   const Tracking tracking = batch::track(analysis, batch);
   const batch::Geometry geometry(analysis, tracking.size);
+  const auto depends_on_batch = [&](Dim dim) {
+    return std::ranges::count(sym::symbols_in(dim), sym::as_symbol(tracking.size)) > 0;
+  };
   for (ir::ValueId value{0}; value.index < tracking.values.size(); ++value.index) {
     if (analysis.types[value].shape == nullptr) continue;
     const OptionalAxis tracked = own_axis(tracking.values[value]);
-    axes[value] = tracked ? tracked : geometry.axis_with_its_size(geometry.dims(value));
+    const batch::Sizes dims = geometry.dims(value);
+    const OptionalAxis axis = tracked ? tracked : geometry.axis_with_its_size(dims);
+    // A size such as min(batch, 1000) is left to the batch of 1.
+    const bool is_unclear = !tracking.values[value].place && std::ranges::any_of(dims, depends_on_batch);
+    if (axis || !is_unclear) axes[value] = axis;
   }
   return axes;
 }
@@ -159,34 +197,22 @@ void leave_batch_unpinned(Draft& draft, const BatchInputs& batch) {
 }
 
 void make_batch_dynamic(Draft& draft, const BatchInputs& batch) {
-  require_name_is_free(draft, batch);
   unify_batch(draft, batch);
-  const Dim size = batch::size_of(draft.analysis(), batch);
-  if (size.is_formula()) {
-    resize_batch(draft, batch, std::string(kBatchName));
-    track_or_refuse(draft, batch, batch::Purpose::Report);
-    return;
+  const Tracking tracking = free_batch(draft, batch);
+  const ir::Graph& main = draft.model.graphs[draft.model.main];
+  for (const auto* interface : {&main.inputs, &main.outputs}) {
+    for (const ir::Declaration& entry : *interface) {
+      if (!tracking.values[entry.value].place) continue;
+      draft.note(kDynamic, printable(draft.model.values[entry.value].name),
+                 report::type_text(draft.analysis(), draft.analysis().types[entry.value]));
+    }
   }
-  if (size.is(0)) throw Refusal("no-batch", "the batch is empty");
-  // A named batch may be a number all the same, because a node requires it.
-  resize_batch(draft, batch, size.value());
-  fold(draft);
-  require_coverage(draft);
-  const Tracking tracking = track_or_refuse(draft, batch, batch::Purpose::Growing);
-  std::vector<std::optional<std::size_t>> output_axes;
-  for (const ir::Declaration& output : draft.model.graphs[draft.model.main].outputs) {
-    const std::optional<batch::Place>& place = tracking.values[output.value].place;
-    output_axes.push_back(place ? std::optional(place->axis) : std::nullopt);
-  }
-  grow_batch(draft, tracking, kBatchName);
-  drop_dead_code(draft);
-  prove_dynamic(draft, batch, output_axes);
 }
 
 void remove_batch(Draft& draft, const BatchInputs& batch) {
   unify_batch(draft, batch);
   if (const Dim size = batch::size_of(draft.analysis(), batch); size.is_constant() && !size.is(1)) {
-    make_batch_dynamic(draft, batch);
+    free_batch(draft, batch);
   }
   const std::map<ir::ValueId, OptionalAxis> named = axes_of_named(draft.analysis(), batch);
   resize_batch(draft, batch, 1);
