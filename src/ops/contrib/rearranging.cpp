@@ -38,7 +38,7 @@ void quantized_concat(Context& op) {
 void reduce_sum_integer(Context& op) {
   if (op.element_type(0) == ElementType::Int8) op.set_element_type(0, ElementType::Int32);
   if (op.element_type(0) == ElementType::UInt8) op.set_element_type(0, ElementType::UInt32);
-  reduce(op);
+  reduce_by_attribute(op);
 }
 
 void unfold(Context& op) {
@@ -63,7 +63,7 @@ constexpr Rule kRules[] = {
     {"GatherND", 1, "T, I -> T", gather_nd},
     {"Pad", 1, "T, int64, T? -> T", pad},
     {"QLinearConcat", 1, "float, I, I, tensor+ -> I", quantized_concat},
-    {"QLinearReduceMean", 1, "I, float, I?, float, I? -> I", reduce},
+    {"QLinearReduceMean", 1, "I, float, I?, float, I? -> I", reduce_by_attribute},
     {"Range", 1, "T, T, T? -> T", range},
     {"ReduceSumInteger", 1, "I -> tensor", reduce_sum_integer},
     {"Trilu", 1, "T, int64? -> T", trilu},

@@ -35,9 +35,7 @@ void reduce_unknown_axes(Context& op) {
 }
 
 // Sets the output's shape, and returns which axes are reduced, if that is known.
-std::optional<AxisFlags> reduce_axes(Context& op) {
-  op.require_rank(1, 1, 1);
-  const std::optional<Ints> axes = op.has_rank(1) && op.count(1).is(0) ? Ints() : listed_axes(op, 1);
+std::optional<AxisFlags> reduce_axes(Context& op, const std::optional<Ints>& axes) {
   const bool reduces_all = axes && axes->empty() && !op.flag("noop_with_empty_axes");
   if (!op.has_rank(0)) {
     if (reduces_all && !op.flag("keepdims", true)) op.set_output(0, DimSpan());
@@ -53,6 +51,13 @@ std::optional<AxisFlags> reduce_axes(Context& op) {
   set_reduced(op, is_reduced);
   return is_reduced;
 }
+
+std::optional<AxisFlags> reduce_listed_axes(Context& op) {
+  op.require_rank(1, 1, 1);
+  return reduce_axes(op, listed_axes(op, 1));
+}
+
+void reduce(Context& op) { reduce_listed_axes(op); }
 
 // The order in which floats are summed is not fixed, so only whole ones are followed.
 bool is_exact(Context& op, Dim element) { return whole_number(op, element, op.element_type(0)).is_known(); }
@@ -99,7 +104,7 @@ Dim total_extreme(Context& op, Dim count) {
 
 template <Combine kCombine, Total kTotal>
 void reduce_with(Context& op) {
-  const std::optional<AxisFlags> is_reduced = reduce_axes(op);
+  const std::optional<AxisFlags> is_reduced = reduce_listed_axes(op);
   if (!is_reduced || op.input(0).content == nullptr || fold_elements(op, *is_reduced, kCombine)) return;
   Dim count = 1;
   for (std::size_t axis = 0; axis < is_reduced->size(); ++axis) {
@@ -185,7 +190,7 @@ constexpr Rule kRules[] = {
 
 }  // namespace
 
-void reduce(Context& op) { reduce_axes(op); }
+void reduce_by_attribute(Context& op) { reduce_axes(op, op.ints("axes")); }
 
 std::span<const Rule> reduction_rules() { return kRules; }
 

@@ -4,7 +4,7 @@
 
 namespace trueshape::ops {
 
-// The rule of a reduction, whose axes are its second input or the attribute `axes`.
-void reduce(Context& op);
+// The rule of a reduction, whose axes are the attribute `axes`, whatever other inputs it has.
+void reduce_by_attribute(Context& op);
 
 }  // namespace trueshape::ops
