@@ -1,6 +1,7 @@
 """Holds what the program says of one sample against the runtime."""
 
 import json
+import shutil
 import subprocess
 import tempfile
 from dataclasses import dataclass, field
@@ -9,9 +10,10 @@ from pathlib import Path
 import onnx
 
 from trueshape import verify
+from trueshape.verify.graphs import bodies_in
 
 DEFAULT_CHECKS = ("shapes", "verdict", "requirements")
-CHECKS = (*DEFAULT_CHECKS, "results", "pinned", "fold")
+CHECKS = (*DEFAULT_CHECKS, "results", "pinned", "fix", "fold")
 
 
 @dataclass
@@ -34,6 +36,24 @@ def _successful_runs(model, sizes):
         return [run for run in verify.compare_shapes(model, sizes) if not run.error]
     except verify.RunError:
         return []
+
+
+def _complaint(path):
+    try:
+        onnx.checker.check_model(path, full_check=True)
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError) as error:
+        return str(error)
+    return None
+
+
+def _without_annotations(model):
+    """Annotations hold only under the assumptions, but the nodes must be right at every size."""
+    for graph, _ in bodies_in(model):
+        del graph.value_info[:]
+        for value in graph.output if isinstance(graph, onnx.GraphProto) else ():
+            if value.type.HasField("tensor_type"):
+                value.type.tensor_type.ClearField("shape")
+    return model
 
 
 class Trial:
@@ -86,7 +106,7 @@ class Trial:
     def pins(self, sizes):
         return [word for name in verify.dim_names(self.sample.model) for word in ("--dim", f"{name}={sizes[name]}")]
 
-    def check_results(self, check, sizes, *, optimize):
+    def check_results(self, check, sizes, *, optimize, annotated=True):
         """Compares what the last written model computes with what the original does."""
         inputs = verify.make_inputs(self.sample.model, sizes)
         try:
@@ -100,24 +120,41 @@ class Trial:
             except verify.RunError as error:
                 return [f"the written model fails: {error}"]
 
+        written = onnx.load(self.folder / "out.onnx")
         # The optimizer has faults of its own, which show in the original too.
-        if (found := differences(onnx.load(self.folder / "out.onnx"))) and not differences(self.sample.model):
+        if (found := differences(written if annotated else _without_annotations(written))) and not differences(self.sample.model):
             raise Fault(check, found[0], sizes)
 
     def check_all(self, checks):
         running = self.check_written("shapes" if "shapes" in checks else None, self.sample.sizes, "infer")
         if not running:
             return
+        shutil.copy(self.folder / "out.onnx", self.folder / "annotated.onnx")
         if "results" in checks:
             self.check_results("results", running[-1], optimize=True)
         if "verdict" in checks or "requirements" in checks:
             self.check_report(checks, running)
         if "pinned" in checks:
             self.check_written("pinned", running[-1:], "infer", *self.pins(running[-1]))
-        if "fold" in checks:
-            for sizes, options in (running[0], []), (running[-1], self.pins(running[-1])):
-                self.check_written("fold", [sizes], "fix", "--fold", *options)
-                self.check_results("fold", sizes, optimize=False)
+        for check, options in ("fix", []), ("fold", ["--fold"]):
+            if check in checks:
+                self.check_fix(check, running, options)
+
+    def check_fix(self, check, running, options):
+        """The model must keep its results at every size, even where a dim is 0, and so must a pinned one at its own."""
+        empty = [{**running[-1], name: 0} for name in verify.dim_names(self.sample.model)] if check == "fold" else []
+        for sizes, more, pins in (running, empty, []), (running[-1:], [], self.pins(running[-1])):
+            self.check_written(check, sizes, "fix", *options, *pins)
+            self.check_validity(check, sizes[-1])
+            for at in sizes:
+                self.check_results(check, at, optimize=False)
+            for at in more:
+                self.check_results(check, at, optimize=False, annotated=False)
+
+    def check_validity(self, check, sizes):
+        """The written model must pass ONNX's checker, unless the merely annotated original fails it too."""
+        if (complaint := _complaint(self.folder / "out.onnx")) and not _complaint(self.folder / "annotated.onnx"):
+            raise Fault(check, complaint, sizes)
 
 
 def examine(program, sample, checks):
