@@ -27,3 +27,11 @@ def test_shrinking_keeps_only_what_the_fault_needs():
     small = shrink(model, lambda model: any(node.op_type == "Tanh" for node in model.graph.node))
     assert [(node.op_type, *node.input) for node in small.graph.node] == [("Tanh", "x")]
     assert [value.name for value in (*small.graph.input, *small.graph.output)] == ["x", "b"]
+
+
+def test_fixed_graphs_compute_the_same(program):
+    graphs = GRAPHS // 5
+    with Campaign(program, ("fix", "fold")) as campaign:
+        for sample, outcome in campaign.faults(range(graphs)):
+            raise AssertionError(campaign.describe(sample, outcome))
+    assert campaign.counts["graphs that ran"] > graphs * 0.6

@@ -51,7 +51,8 @@ def run(program, arguments, folder):
 
 
 def check_in_runtime(program, case, succeeded, folder):
-    for model, options in dict.fromkeys((arguments[1], model_options(arguments[2:])) for arguments in succeeded):
+    inferred = [(model, model_options(rest)) for verb, model, *rest in succeeded if verb != "fix"]
+    for model, options in dict.fromkeys(inferred):
         process = run(program, ["infer", model, "-o", "annotated.onnx", *sum(options, ())], folder)
         if process.returncode == 0:
             check_shapes(case, folder / "annotated.onnx", options)

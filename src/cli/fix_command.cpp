@@ -3,6 +3,8 @@
 #include "cli/commands.hpp"
 #include "cli/job.hpp"
 #include "report/check/faults.hpp"
+#include "report/check/findings_json.hpp"
+#include "report/location.hpp"
 #include "rewrite/changes_report.hpp"
 #include "rewrite/fix.hpp"
 #include "support/text.hpp"
@@ -16,19 +18,20 @@ std::string output_path(const Arguments& arguments) {
   return path.replace_filename(path.stem().string() + "_shape_fixed.onnx").string();
 }
 
-// Declarations are left out, as the changes tell of them.
-void print_faults(const infer::Analysis& analysis, const Arguments& arguments) {
-  const std::vector<Finding> findings = report::describe_faults(analysis, analysis.diagnostics, {});
+void print_findings(std::span<const Finding> findings, const Arguments& arguments) {
   print_message(report::findings_text(findings, style_for(stderr, arguments)));
 }
 
-void print_refusal(const rewrite::Refusal& refusal, const rewrite::Draft& draft, const Arguments& arguments) {
-  if (refusal.code == rewrite::kModelHasErrors) print_faults(draft.analysis(), arguments);
+void print_refusal(const rewrite::Refusal& refusal, const ir::Model& model, const Arguments& arguments) {
+  print_findings(refusal.findings, arguments);
   print_message(std::string("error: nothing was written: ") + refusal.what() + "\n");
   if (!arguments.json) return;
-  const report::Json node = refusal.node ? report::Json(draft.model.nodes[refusal.node].name) : report::Json();
+  std::optional<Location> node = refusal.findings.empty() ? std::nullopt : refusal.findings.front().node;
+  if (refusal.node) node = report::locate(model, refusal.node);
+  report::Json json = {{"code", refusal.code}, {"message", refusal.what()}};
+  json.update(report::node_json(node));
   print_result(report::json_text(
-      {{"output", nullptr}, {"refusal", {{"code", refusal.code}, {"node", node}, {"message", refusal.what()}}}}));
+      {{"output", nullptr}, {"refusal", json}, {"diagnostics", report::findings_json(refusal.findings)}}));
 }
 
 }  // namespace
@@ -37,16 +40,20 @@ int run_fix(const Arguments& arguments) {
   Job job(arguments);
   rewrite::Draft draft(job.model, job.options, *job.rules);
   const std::string path = output_path(arguments);
+  std::vector<Finding> warnings;
   try {
     const wire::Rope rope = rewrite::fix(draft, arguments.fix);
-    print_faults(draft.analysis(), arguments);
+    warnings = report::describe_faults(draft.analysis(), draft.analysis().diagnostics, {});
+    print_findings(warnings, arguments);
     save(draft.model, rope, path);
   } catch (const rewrite::Refusal& refusal) {
-    print_refusal(refusal, draft, arguments);
+    print_refusal(refusal, draft.model, arguments);
     return kModelHasErrors;
   }
   if (arguments.json) {
-    print_result(report::json_text({{"output", path}, {"changes", rewrite::changes_json(draft.changes)}}));
+    print_result(report::json_text({{"output", path},
+                                    {"changes", rewrite::changes_json(draft.changes)},
+                                    {"diagnostics", report::findings_json(warnings)}}));
   } else {
     print_result(rewrite::changes_text(draft.changes, arguments.verbose) + "wrote " + printable(path) + "\n");
   }

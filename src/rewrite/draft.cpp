@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "report/check/check.hpp"
+#include "report/check/requirements.hpp"
 #include "symbolic/parser.hpp"
 #include "wire/types.hpp"
 
@@ -27,9 +29,8 @@ std::unique_ptr<infer::Analysis> Draft::analyze(infer::Purpose purpose) {
 }
 
 void Draft::refuse_if_broken() const {
-  const auto& diagnostics = analysis_->diagnostics;
-  const auto error = std::ranges::find(diagnostics, infer::Severity::Error, &infer::Diagnostic::severity);
-  if (error != diagnostics.end()) throw Refusal(kModelHasErrors, model, error->node, "the model would not run");
+  if (!analysis_->has_errors() && !report::first_impossible_requirement(*analysis_)) return;
+  throw Refusal("model-has-errors", "the model would not run", report::check(*analysis_, options).findings);
 }
 
 void Draft::note(const ChangeKind& kind, std::string subject, std::string detail) {

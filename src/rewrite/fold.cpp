@@ -5,7 +5,10 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
+#include "infer/elements.hpp"
+#include "report/check/requirements.hpp"
 #include "report/type_text.hpp"
 #include "rewrite/dead_code.hpp"
 #include "rewrite/graphs.hpp"
@@ -14,12 +17,14 @@
 #include "rewrite/passes.hpp"
 #include "rewrite/reshape_targets.hpp"
 #include "support/text.hpp"
+#include "symbolic/parser.hpp"
 
 namespace trueshape::rewrite {
 namespace {
 
 constexpr ChangeKind kFolded = {"folded", "values made constants"};
 constexpr ChangeKind kTarget = {"reshape-target", "Reshapes given a constant target"};
+constexpr ChangeKind kLifted = {"lifted-requirement", "requirements that no node enforces any more"};
 
 class Folder {
  public:
@@ -39,6 +44,7 @@ class Folder {
   bool fold(ir::NodeId node) {
     const ir::GraphId graph = model_.nodes[node].graph;
     if (!coverage_.covers(graph)) return false;
+    if (is_standard(model_, node, "TopK")) keep_doubtful_count(node);
     if (is_known(node)) return takes_constants(model_, graph) && replace_outputs(node);
     if (is_standard(model_, node, "Reshape") && takes_constants(model_, graph)) settle_target(node);
     return false;
@@ -47,8 +53,16 @@ class Folder {
  private:
   bool is_known(ir::NodeId node) const {
     const std::span<const ir::ValueId> outputs = model_.outputs(model_.nodes[node]);
-    const auto is_open = [&](ir::ValueId output) { return output && !known_.has(output); };
+    const auto is_open = [&](ir::ValueId output) { return output && (!known_.has(output) || kept_.contains(output)); };
     return !outputs.empty() && std::ranges::none_of(outputs, is_open) && !is_standard(model_, node, "Constant");
+  }
+
+  // ONNX's checker takes a computed count of 0, but not a constant one.
+  void keep_doubtful_count(ir::NodeId top) {
+    const std::span<const ir::ValueId> inputs = model_.inputs(model_.nodes[top]);
+    if (inputs.size() < 2 || !inputs[1] || !known_.has(inputs[1])) return;
+    const auto count = infer::settled_elements(analysis_, analysis_.main.facts, analysis_.types[inputs[1]]);
+    if (count && !count->empty() && count->front().is(0)) kept_.insert(inputs[1]);
   }
 
   bool replace_outputs(ir::NodeId node) {
@@ -110,12 +124,38 @@ class Folder {
   infer::Analysis& analysis_;
   KnownValues known_;
   std::vector<bool> is_result_;  // by value: whether it is an output of some graph
+  std::set<ir::ValueId> kept_;
   std::map<std::pair<ir::GraphId, std::vector<std::int64_t>>, ir::ValueId> targets_;
 };
+
+bool enforces(const infer::Analysis& analysis, const std::string& requirement) {
+  const auto parsed = sym::parse_conditions(requirement, [&](std::string_view name) {
+    const infer::InputDim* dim = analysis.find_input_dim(name);
+    return dim != nullptr ? std::optional(dim->dim) : std::nullopt;
+  });
+  return std::ranges::all_of(parsed.value, [&](const sym::Condition& condition) {
+    return analysis.main.facts.decide(condition) == sym::Truth::True;
+  });
+}
+
+std::set<std::string> requirements_of(infer::Analysis& analysis) {
+  std::set<std::string> texts;
+  for (report::InputRequirement& each : report::input_requirements(analysis)) texts.insert(std::move(each.text));
+  return texts;
+}
+
+// The model may now run at sizes at which the original failed, and its results there mean nothing.
+void note_lifted(Draft& draft, const std::set<std::string>& former) {
+  const std::set<std::string> present = requirements_of(draft.analysis());
+  for (const std::string& text : former) {
+    if (!present.contains(text) && !enforces(draft.analysis(), text)) draft.note(kLifted, text);
+  }
+}
 
 }  // namespace
 
 void fold(Draft& draft) {
+  const std::set<std::string> requirements = requirements_of(draft.analysis());
   // First, so that nothing is concluded from what a node requires that a runtime need not run.
   sort_graphs(draft.model);
   sweep(draft);
@@ -127,6 +167,7 @@ void fold(Draft& draft) {
     sweep(draft, [&](ir::NodeId node) { return folder.fold(node); });
   }
   draft.refresh();
+  note_lifted(draft, requirements);
 }
 
 }  // namespace trueshape::rewrite

@@ -10,7 +10,7 @@ namespace trueshape::rewrite {
 void repair(Draft& draft);
 
 // Makes the sizes, names and values of `draft.options` part of the model, and takes them out of the options.
-// To pin more, put them into the options, refresh, and pin again.
+// Each If that they decide is inlined. To pin more, put them into the options, refresh, and pin again.
 void pin(Draft& draft);
 
 // Replaces shape computations by constants, inlines each If that is decided, and drops what is then dead.

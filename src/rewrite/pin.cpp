@@ -7,7 +7,10 @@
 
 #include "infer/annotations.hpp"
 #include "infer/inputs.hpp"
+#include "report/check/declarations.hpp"
+#include "report/check/faults.hpp"
 #include "report/type_text.hpp"
+#include "rewrite/inline_branches.hpp"
 #include "rewrite/passes.hpp"
 #include "support/text.hpp"
 #include "symbolic/printer.hpp"
@@ -23,15 +26,6 @@ constexpr ChangeKind kFrozen = {"frozen-default", "defaults made constants"};
 
 // One number may fill an input of any size.
 constexpr std::uint64_t kMostGivenElements = 1 << 24;
-
-std::string shape_text(const ir::DeclaredType& type) {
-  if (!type.has_shape) return "[...]";
-  std::vector<std::string> dims;
-  for (const ir::DeclaredDim& dim : type.dims) {
-    dims.push_back(dim.value >= 0 ? std::to_string(dim.value) : dim.name.empty() ? "?" : printable(dim.name));
-  }
-  return fmt::format("[{}]", fmt::join(dims, ", "));
-}
 
 ir::ValueId input_named(const Draft& draft, std::string_view name) {
   const auto& inputs = draft.model.graphs[draft.model.main].inputs;
@@ -93,13 +87,37 @@ void freeze_defaults(Draft& draft) {
 }
 
 // A runtime does not load a model whose default has another shape than its input.
-void require_default_fits(const ir::Model& model, const ir::Value& input, const ir::DeclaredType& type) {
+void require_default_fits(const ir::Model& model, const ir::Value& input, std::string_view type) {
   const std::span<const std::int64_t> dims = model.dims(model.constants[input.initializer]);
   const auto fits = [](const ir::DeclaredDim& dim, std::int64_t size) { return dim.value < 0 || dim.value == size; };
-  if (std::ranges::equal(type.dims, dims, fits)) return;
+  if (std::ranges::equal(wire::decode_type(type).dims, dims, fits)) return;
   throw Refusal("default-does-not-fit",
-                fmt::format("the input {} would have the shape {}, but its default has [{}]; --value replaces it",
-                            in_quotes(input.name), shape_text(type), fmt::join(dims, ", ")));
+                fmt::format("the input {} would be {}, but its default has the shape [{}]; --value replaces it",
+                            in_quotes(input.name), report::declared_text(type), fmt::join(dims, ", ")));
+}
+
+// A runtime checks every body against the inputs' sizes when it loads a model, whether or not the body will run.
+void require_bodies_fit(const Draft& draft) {
+  std::vector<infer::Diagnostic> faults = draft.analysis().diagnostics;
+  std::erase_if(faults, [](const infer::Diagnostic& diagnostic) { return !diagnostic.may_not_run; });
+  if (faults.empty()) return;
+  const std::unique_ptr<infer::Analysis> unpinned = infer::analyze(draft.model, {}, draft.rules);
+  for (const infer::Diagnostic& earlier : unpinned->diagnostics) {
+    std::erase_if(faults,
+                  [&](const infer::Diagnostic& fault) { return earlier.may_not_run && fault.node == earlier.node; });
+  }
+  if (faults.empty()) return;
+  throw Refusal("body-fails",
+                "a branch or a loop's body fails at these sizes, so a runtime may not load the model; "
+                "--value can give the input that decides whether it runs",
+                report::describe_faults(draft.analysis(), faults, {}));
+}
+
+// For the same reason, a branch that the new sizes rule out has to go.
+void drop_excluded_branches(Draft& draft) {
+  if (draft.model.graphs.size() == 1) return;
+  const std::unique_ptr<infer::Analysis> analysis = draft.analyze(infer::Purpose::Folding);
+  if (!analysis->has_errors()) inline_branches(draft, Coverage(*analysis), *analysis);
 }
 
 // Every declaration is restated, since that of an operator with no rule is evidence, and may use the former sizes.
@@ -109,10 +127,9 @@ void restate_declarations(Draft& draft) {
   for (const ir::ValueId id : draft.analysis().changed_inputs) {
     const ir::Value& input = model.values[id];
     if (!infer::is_free_input(model, id, draft.options)) continue;
-    const ir::DeclaredType type = wire::decode_type(annotations[id]);
-    if (input.initializer) require_default_fits(model, input, type);
+    if (input.initializer) require_default_fits(model, input, annotations[id]);
     draft.note(kPinned, printable(input.name),
-               shape_text(wire::decode_type(input.declared)) + " -> " + shape_text(type));
+               report::declared_text(input.declared) + " -> " + report::declared_text(annotations[id]));
   }
   for (ir::ValueId id{0}; id.index < annotations.size(); ++id.index) {
     std::string_view& declared = model.values[id].declared;
@@ -137,13 +154,16 @@ std::vector<std::string> restated_assumptions(const infer::Analysis& analysis) {
 
 void pin(Draft& draft) {
   Options& options = draft.options;
-  const bool changes_inputs =
-      !draft.analysis().changed_inputs.empty() || !options.values.empty() || options.freeze_defaults;
+  const bool has_pins =
+      !options.dims.empty() || !options.input_shapes.empty() || !options.values.empty() || options.freeze_defaults;
+  const bool changes_inputs = has_pins || !draft.analysis().changed_inputs.empty();
+  if (has_pins) require_bodies_fit(draft);
   give_values(draft);
   restate_declarations(draft);
   if (options.freeze_defaults) freeze_defaults(draft);
   if (!options.assumptions.empty()) options.assumptions = restated_assumptions(draft.analysis());
   options = {.policy = options.policy, .assumptions = std::move(options.assumptions)};
+  if (has_pins) drop_excluded_branches(draft);
   if (changes_inputs) draft.refresh();
 }
 

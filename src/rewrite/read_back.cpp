@@ -6,7 +6,8 @@
 #include <memory>
 #include <new>
 
-#include "support/text.hpp"
+#include "infer/claims.hpp"
+#include "report/check/check.hpp"
 #include "wire/fields.hpp"
 #include "wire/reader.hpp"
 
@@ -52,11 +53,10 @@ void read_back(const Draft& draft, const wire::Rope& rope) {
   written.path = draft.model.path;  // where its external data is
 
   const std::unique_ptr<infer::Analysis> analysis = infer::analyze(written, draft.options, draft.rules);
-  for (const infer::Diagnostic& diagnostic : analysis->diagnostics) {
-    if (diagnostic.severity != infer::Severity::Error) continue;
-    throw Refusal("faulty-result",
-                  "the result fails its own check, which is a bug in trueshape: " + printable(diagnostic.message));
-  }
+  const auto is_false = [](const infer::Claim& claim) { return claim.standing == infer::Claim::Standing::False; };
+  if (!analysis->has_errors() && std::ranges::none_of(infer::doubtful_claims(*analysis), is_false)) return;
+  throw Refusal("faulty-result", "the result fails its own check, which is a bug in trueshape",
+                report::check(*analysis, draft.options).findings);
 }
 
 }  // namespace trueshape::rewrite

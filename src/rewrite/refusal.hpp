@@ -2,14 +2,14 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "ir/model.hpp"
 #include "trueshape/error.hpp"
+#include "trueshape/findings.hpp"
 
 namespace trueshape::rewrite {
-
-// The code of a refusal whose causes are the errors in the draft's analysis.
-constexpr std::string_view kModelHasErrors = "model-has-errors";
 
 // Thrown by a pass that cannot keep the model's results. Nothing is written then.
 class Refusal : public Error {
@@ -18,7 +18,12 @@ class Refusal : public Error {
   Refusal(std::string_view code, const ir::Model& model, ir::NodeId node, const std::string& reason);
   Refusal(std::string_view code, const std::string& reason) : Error(reason), code(code) {}
 
+  // For faults of the model, as `check` reports them.
+  Refusal(std::string_view code, const std::string& reason, std::vector<Finding> findings)
+      : Error(reason), code(code), findings(std::move(findings)) {}
+
   std::string_view code;
+  std::vector<Finding> findings;
   ir::NodeId node;  // none where no one node is to blame
 };
 

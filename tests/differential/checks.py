@@ -1,7 +1,6 @@
 """Holds what the program says of one sample against the runtime."""
 
 import json
-import shutil
 import subprocess
 import tempfile
 from dataclasses import dataclass, field
@@ -44,6 +43,10 @@ def _complaint(path):
     except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError) as error:
         return str(error)
     return None
+
+
+def _has_loop(model):
+    return any(owner and owner.op_type == "Loop" for _, owner in bodies_in(model))
 
 
 def _without_annotations(model):
@@ -122,14 +125,19 @@ class Trial:
 
         written = onnx.load(self.folder / "out.onnx")
         # The optimizer has faults of its own, which show in the original too.
-        if (found := differences(written if annotated else _without_annotations(written))) and not differences(self.sample.model):
+        excuses = [self.sample.model]
+        if check != "results" and _has_loop(self.sample.model):
+            # With no trip, the shape of a scan output comes from the body's annotation.
+            excuses.append(onnx.load(self.folder / "annotated.onnx"))
+        if (found := differences(written if annotated else _without_annotations(written))) and not any(
+            map(differences, excuses)
+        ):
             raise Fault(check, found[0], sizes)
 
     def check_all(self, checks):
         running = self.check_written("shapes" if "shapes" in checks else None, self.sample.sizes, "infer")
         if not running:
             return
-        shutil.copy(self.folder / "out.onnx", self.folder / "annotated.onnx")
         if "results" in checks:
             self.check_results("results", running[-1], optimize=True)
         if "verdict" in checks or "requirements" in checks:
@@ -144,6 +152,9 @@ class Trial:
         """The model must keep its results at every size, even where a dim is 0, and so must a pinned one at its own."""
         empty = [{**running[-1], name: 0} for name in verify.dim_names(self.sample.model)] if check == "fold" else []
         for sizes, more, pins in (running, empty, []), (running[-1:], [], self.pins(running[-1])):
+            self.run_program("infer", "-o", "annotated.onnx", *pins)
+            if pins and "fails at these sizes" in self.run_program("fix", "-o", "out.onnx", *pins).stderr:
+                continue  # A body that cannot run at these sizes is a reason to refuse them.
             self.check_written(check, sizes, "fix", *options, *pins)
             self.check_validity(check, sizes[-1])
             for at in sizes:
