@@ -42,6 +42,7 @@ class Annotator {
       const ir::Value& value = model_.values[id];
       if (!value.initializer || !value.declared.empty()) annotations_[id] = encode(analysis_.types[id]);
     }
+    keep_normalizers_out_of_place();
     for (const ir::Graph& graph : model_.graphs) {
       for (const ir::Declaration& output : graph.outputs) complete_interface(output);
       if (&graph == &model_.graphs[model_.main]) continue;
@@ -95,6 +96,28 @@ class Annotator {
       if (stated.is_formula()) entry.value().name = arena_.copy(sym::to_string(stated));
     }
     return entry->second;
+  }
+
+  // ONNX Runtime runs a Normalizer in place where its input and output state one shape, and under the L2 norm it then
+  // loses the signs. A size in parentheses says the same to everyone else.
+  void keep_normalizers_out_of_place() {
+    const auto is_normalizer = [](const ir::Operator& op) {
+      return op.name == "Normalizer" && op.domain == "ai.onnx.ml";
+    };
+    if (std::ranges::none_of(model_.operators, is_normalizer)) return;
+    for (const ir::Node& node : model_.nodes) {
+      if (!is_normalizer(model_.operators[node.op]) || node.inputs.count != 1 || node.outputs.count != 1) continue;
+      const ir::ValueId input = model_.inputs(node)[0];
+      const ir::ValueId output = model_.outputs(node)[0];
+      const ir::Attribute* norm = ir::find_attribute(model_.attributes(node), "norm");
+      if (!input || !output || !model_.values[input].producer || norm == nullptr || norm->text != "L2") continue;
+      ir::DeclaredType type = wire::decode_type(annotations_[output]);
+      if (type.dims.empty() || (type.dims[0].value < 0 && type.dims[0].name.empty())) continue;
+      ir::DeclaredDim& first = type.dims[0];
+      const std::string size = "(" + (first.value >= 0 ? std::to_string(first.value) : std::string(first.name)) + ")";
+      first = {.name = size};
+      annotations_[output] = wire::encode_type(type, arena_);
+    }
   }
 
   // A graph's inputs and outputs need a type even where nothing was inferred, and keep what theirs denote.

@@ -11,6 +11,7 @@
 #include "report/check/requirements.hpp"
 #include "report/type_text.hpp"
 #include "rewrite/dead_code.hpp"
+#include "rewrite/functions.hpp"
 #include "rewrite/graphs.hpp"
 #include "rewrite/inline_branches.hpp"
 #include "rewrite/known_values.hpp"
@@ -25,6 +26,8 @@ namespace {
 constexpr ChangeKind kFolded = {"folded", "values made constants"};
 constexpr ChangeKind kTarget = {"reshape-target", "Reshapes given a constant target"};
 constexpr ChangeKind kLifted = {"lifted-requirement", "requirements that no node enforces any more"};
+
+constexpr std::string_view kShapeDependent[] = {"If", "Shape", "Size"};
 
 class Folder {
  public:
@@ -152,13 +155,7 @@ void note_lifted(Draft& draft, const std::set<std::string>& former) {
   }
 }
 
-}  // namespace
-
-void fold(Draft& draft) {
-  const std::set<std::string> requirements = requirements_of(draft.analysis());
-  // First, so that nothing is concluded from what a node requires that a runtime need not run.
-  sort_graphs(draft.model);
-  sweep(draft);
+void fold_once(Draft& draft) {
   const std::unique_ptr<infer::Analysis> analysis = draft.analyze(infer::Purpose::Folding);
   if (!analysis->has_errors()) {
     const Coverage coverage(*analysis);
@@ -166,7 +163,21 @@ void fold(Draft& draft) {
     Folder folder(draft, coverage, *analysis);
     sweep(draft, [&](ir::NodeId node) { return folder.fold(node); });
   }
+  drop_uncalled_functions(draft);
   draft.refresh();
+}
+
+}  // namespace
+
+void fold(Draft& draft) {
+  const std::set<std::string> requirements = requirements_of(draft.analysis());
+  // First, so that nothing is concluded from what a node requires that a runtime need not run.
+  sort_graphs(draft.model);
+  sweep(draft);
+  drop_uncalled_functions(draft);
+  fold_once(draft);
+  // Each round separates the calls one level deeper.
+  while (specialize_functions(draft, kShapeDependent)) fold_once(draft);
   note_lifted(draft, requirements);
 }
 

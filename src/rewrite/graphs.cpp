@@ -13,12 +13,20 @@ bool is_standard(const ir::Model& model, ir::NodeId node, std::string_view name)
   return op.name == name && op.domain.empty() && op.overload.empty();
 }
 
+bool is_among(const ir::Model& model, ir::NodeId node, std::span<const std::string_view> names) {
+  return std::ranges::any_of(names, [&](std::string_view name) { return is_standard(model, node, name); });
+}
+
 bool takes_constants(const ir::Model& model, ir::GraphId graph) {
   constexpr std::int64_t kFirstIrWithInitializersInBodies = 4;
   constexpr std::int64_t kFirstOpsetWithIntegerConstants = 9;
   if (graph == model.main) return true;
   if (model.graphs[graph].parent && model.ir_version >= kFirstIrWithInitializersInBodies) return true;
   return opset_of(model, graph) >= kFirstOpsetWithIntegerConstants;
+}
+
+bool has_graph_lists(const ir::Model& model) {
+  return std::ranges::any_of(model.attribute_pool, [](const ir::Attribute& one) { return one.graph_list.count > 0; });
 }
 
 std::string label_of(const ir::Model& model, ir::NodeId id) {

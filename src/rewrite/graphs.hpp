@@ -12,9 +12,13 @@ namespace trueshape::rewrite {
 
 // Whether the node is this operator of the default domain.
 bool is_standard(const ir::Model& model, ir::NodeId node, std::string_view name);
+bool is_among(const ir::Model& model, ir::NodeId node, std::span<const std::string_view> names);
 
 // Whether Editor::set_constant can give a valid constant of any type to a value of the graph.
 bool takes_constants(const ir::Model& model, ir::GraphId graph);
+
+// A list of graphs is written as it came, so nothing that it holds or reads can be edited.
+bool has_graph_lists(const ir::Model& model);
 
 // The node's name, or else that of its first output. It is safe to print.
 std::string label_of(const ir::Model& model, ir::NodeId node);

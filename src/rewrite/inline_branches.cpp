@@ -191,9 +191,7 @@ class Inliner {
 
 void inline_branches(Draft& draft, const Coverage& coverage, const infer::Analysis& analysis) {
   const ir::Model& model = draft.model;
-  // A list of graphs is written as it came, so what it reads could not be renamed.
-  const auto is_graph_list = [](const ir::Attribute& attribute) { return attribute.graph_list.count > 0; };
-  if (model.graphs.size() == 1 || std::ranges::any_of(model.attribute_pool, is_graph_list)) return;
+  if (model.graphs.size() == 1 || has_graph_lists(model)) return;
   Inliner inliner(draft, coverage, analysis);
   inliner.inline_all(model.main);
   for (const ir::Function& function : model.functions) inliner.inline_all(function.body);

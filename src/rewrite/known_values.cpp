@@ -12,18 +12,12 @@
 namespace trueshape::rewrite {
 namespace {
 
-using Names = std::span<const std::string_view>;
-
 constexpr std::string_view kMoving[] = {"Cast",    "CastLike", "Concat",    "Constant", "Expand",
                                         "Flatten", "Gather",   "Identity",  "Reshape",  "Slice",
                                         "Split",   "Squeeze",  "Transpose", "Unsqueeze"};
 
 // IEEE 754 fixes their results. Sqrt, Pow and Reciprocal are left out, as runtimes approximate them.
 constexpr std::string_view kRounding[] = {"Abs", "Add", "Ceil", "Div", "Floor", "Mul", "Neg", "Sub"};
-
-bool is_among(const ir::Model& model, ir::NodeId node, Names names) {
-  return std::ranges::any_of(names, [&](std::string_view name) { return is_standard(model, node, name); });
-}
 
 // Runtimes may compute the narrower types in float32, with no rounding between nodes.
 bool is_wide(ElementType element) { return element == ElementType::Float || element == ElementType::Double; }

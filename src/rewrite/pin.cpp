@@ -10,6 +10,7 @@
 #include "report/check/declarations.hpp"
 #include "report/check/faults.hpp"
 #include "report/type_text.hpp"
+#include "rewrite/functions.hpp"
 #include "rewrite/inline_branches.hpp"
 #include "rewrite/passes.hpp"
 #include "support/text.hpp"
@@ -23,6 +24,8 @@ namespace {
 constexpr ChangeKind kPinned = {"input-shape", "inputs with a new shape"};
 constexpr ChangeKind kValued = {"input-value", "inputs made constants"};
 constexpr ChangeKind kFrozen = {"frozen-default", "defaults made constants"};
+
+constexpr std::string_view kBranching[] = {"If"};
 
 // One number may fill an input of any size.
 constexpr std::uint64_t kMostGivenElements = 1 << 24;
@@ -115,9 +118,11 @@ void require_bodies_fit(const Draft& draft) {
 
 // For the same reason, a branch that the new sizes rule out has to go.
 void drop_excluded_branches(Draft& draft) {
-  if (draft.model.graphs.size() == 1) return;
-  const std::unique_ptr<infer::Analysis> analysis = draft.analyze(infer::Purpose::Folding);
-  if (!analysis->has_errors()) inline_branches(draft, Coverage(*analysis), *analysis);
+  do {
+    const std::unique_ptr<infer::Analysis> analysis = draft.analyze(infer::Purpose::Folding);
+    if (!analysis->has_errors()) inline_branches(draft, Coverage(*analysis), *analysis);
+    draft.refresh();
+  } while (specialize_functions(draft, kBranching));
 }
 
 // Every declaration is restated, since that of an operator with no rule is evidence, and may use the former sizes.
@@ -163,7 +168,7 @@ void pin(Draft& draft) {
   if (options.freeze_defaults) freeze_defaults(draft);
   if (!options.assumptions.empty()) options.assumptions = restated_assumptions(draft.analysis());
   options = {.policy = options.policy, .assumptions = std::move(options.assumptions)};
-  if (has_pins) drop_excluded_branches(draft);
+  if (has_pins && draft.model.graphs.size() > 1) return drop_excluded_branches(draft);
   if (changes_inputs) draft.refresh();
 }
 

@@ -63,6 +63,10 @@ class Editor {
   // Drops the chosen initializers, with their entries among the main graph's inputs.
   void drop_initializers(ir::GraphId graph, const std::function<bool(ir::ValueId)>& is_chosen);
 
+  // Adds a function like the one at this position under a new name, and returns the operator that calls it. The
+  // function must hold no list of graphs.
+  ir::OperatorId copy_function(std::size_t index);
+
  private:
   void set_attributes(ir::NodeId node, std::span<const ir::Attribute> attributes);
   void add_constant_node(ir::ValueId value, ir::ConstantId constant);

@@ -153,10 +153,12 @@ class Trial:
         empty = [{**running[-1], name: 0} for name in verify.dim_names(self.sample.model)] if check == "fold" else []
         for sizes, more, pins in (running, empty, []), (running[-1:], [], self.pins(running[-1])):
             self.run_program("infer", "-o", "annotated.onnx", *pins)
-            if pins and "fails at these sizes" in self.run_program("fix", "-o", "out.onnx", *pins).stderr:
-                continue  # A body that cannot run at these sizes is a reason to refuse them.
+            messages = self.run_program("fix", "-o", "out.onnx", *pins).stderr
+            if pins and "a runtime may not load" in messages:
+                continue  # Sizes that a runtime rejects when they are declared, though it runs them, are refused.
             self.check_written(check, sizes, "fix", *options, *pins)
-            self.check_validity(check, sizes[-1])
+            if "runtimes-differ" not in messages:  # The checker follows the spec, and we follow the runtime.
+                self.check_validity(check, sizes[-1])
             for at in sizes:
                 self.check_results(check, at, optimize=False)
             for at in more:
