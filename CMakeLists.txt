@@ -29,7 +29,7 @@ endfunction()
 function(trueshape_precompile target)
   if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
     target_precompile_headers(${target} PRIVATE
-      <algorithm> <functional> <memory> <memory_resource> <optional> <span> <string> <vector> <fmt/format.h> ${ARGN})
+      <algorithm> <functional> <memory> <optional> <span> <string> <vector> <fmt/format.h> ${ARGN})
   endif()
 endfunction()
 

@@ -32,7 +32,7 @@ Tensor own_tensor(std::string proto, bool is_sparse, const std::string& path) {
   holder->path = path;
   const wire::TensorHeader header =
       is_sparse ? wire::read_sparse_header(*bytes, holder->arena) : wire::read_tensor_header(*bytes);
-  wire::check_tensor(header.constant, header.dims, header.name);
+  wire::check_tensor(header.constant, header.dims, header.constant.name);
   const ir::ConstantId constant = wire::add_constant(*holder, header);
   return api::shared_tensor(std::move(holder), constant);
 }

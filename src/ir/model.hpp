@@ -42,6 +42,7 @@ struct Constant {
   enum class Storage : std::uint8_t { Raw, Typed, External, Sparse };
 
   std::string_view bytes;  // the TensorProto or SparseTensorProto
+  std::string_view name;   // which it has there
   std::string_view raw;    // its raw_data
   Slice dims;
   ElementType element = ElementType::Unknown;

@@ -1,22 +1,24 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <memory>
-#include <memory_resource>
 #include <span>
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace trueshape {
 
 // Memory that is given out piece by piece and freed all at once. Nothing in it is ever destroyed or moved.
+// It is std::pmr::monotonic_buffer_resource without the virtual call, and can be moved.
 class Arena {
  public:
   template <class T>
   std::span<T> allocate(std::size_t count) {
     static_assert(std::is_trivially_destructible_v<T>);
-    T* first = static_cast<T*>(memory_->allocate(count * sizeof(T), alignof(T)));
+    T* first = static_cast<T*>(take(count * sizeof(T), alignof(T)));
     std::uninitialized_default_construct_n(first, count);
     return {first, count};
   }
@@ -24,7 +26,7 @@ class Arena {
   template <class T>
   T* make(const T& value) {
     static_assert(std::is_trivially_destructible_v<T>);
-    return std::construct_at(static_cast<T*>(memory_->allocate(sizeof(T), alignof(T))), value);
+    return std::construct_at(static_cast<T*>(take(sizeof(T), alignof(T))), value);
   }
 
   template <class T>
@@ -37,9 +39,33 @@ class Arena {
   std::string_view copy(std::string_view text) { return {copy(std::span<const char>(text)).data(), text.size()}; }
 
  private:
-  static constexpr std::size_t kFirstBlock = 8192;
-  std::unique_ptr<std::pmr::monotonic_buffer_resource> memory_ =
-      std::make_unique<std::pmr::monotonic_buffer_resource>(kFirstBlock, std::pmr::new_delete_resource());
+  struct Release {
+    void operator()(std::byte* block) const { ::operator delete(block); }
+  };
+
+  static constexpr std::size_t kFirstBlock = 16 << 10;
+  static constexpr std::size_t kLargestBlock = 1 << 20;
+
+  void* take(std::size_t size, std::size_t alignment) {
+    std::size_t start = (used_ + alignment - 1) & ~(alignment - 1);
+    if (start + size >= capacity_) [[unlikely]] {
+      add_block(size);
+      start = 0;
+    }
+    used_ = start + size;
+    return block_ + start;
+  }
+
+  [[gnu::noinline]] void add_block(std::size_t size) {
+    const std::size_t capacity = std::max(size, std::clamp(2 * capacity_, kFirstBlock, kLargestBlock));
+    block_ = blocks_.emplace_back(static_cast<std::byte*>(::operator new(capacity))).get();
+    capacity_ = capacity;
+  }
+
+  std::vector<std::unique_ptr<std::byte, Release>> blocks_;
+  std::byte* block_ = nullptr;
+  std::size_t used_ = 0;
+  std::size_t capacity_ = 0;
 };
 
 }  // namespace trueshape

@@ -45,6 +45,9 @@ bool repeats_broadcast(const Knowledge& known, const Condition& condition) {
 
 // Whether one of the conclusions holds wherever the premise does.
 bool implies_any(const Knowledge& known, const Comparison& premise, std::span<const Comparison> conclusions) {
+  // To suppose something of a long formula costs much, and seldom shows anything.
+  constexpr std::uint32_t kLongestPremise = 32;
+  if (size_of(premise.left) + size_of(premise.right) > kLongestPremise) return false;
   Knowledge supposed = known;
   return !learn(supposed, constraint_of(premise)) || std::ranges::any_of(conclusions, [&](const Comparison& each) {
     return follows(supposed, constraint_of(each));

@@ -12,6 +12,7 @@ namespace {
 
 constexpr int kMaxSteps = 128;
 constexpr int kMaxRounds = 6;
+constexpr int kMaxExtremaToOpen = 2;
 constexpr std::size_t kMaxStored = 48;  // of each kind; the oldest is forgotten
 
 template <class List, class Item>
@@ -235,6 +236,9 @@ class Learner {
     const Atom* atom = term.lone_atom();
     if (atom == nullptr) return true;
     if (atom->is_extremum()) {
+      // A sum of many would be taken apart into every choice of their arguments.
+      const auto has_cases = [](const Term& each) { return each.factors[0]->summary.has_cases; };
+      if (std::ranges::count_if(terms_of(value), has_cases) > kMaxExtremaToOpen) return true;
       const auto [kind, args] = as_extremum(value, term);
       if (kind == AtomKind::Min) return std::ranges::all_of(args, [&](Dim arg) { return learn(is_nonnegative(arg)); });
       if (args.size() > Condition::kMaxAlternatives) return true;

@@ -45,6 +45,10 @@ Dim intern(std::span<const Term> terms, std::int64_t constant) {
 }
 
 Dim combine(Dim left, Dim right, std::int64_t scale) {
+  if (right.is_constant()) {
+    const Wide constant = constant_of(left) + Wide{right.value()} * scale;
+    return fits(constant) ? intern(terms_of(left), static_cast<std::int64_t>(constant)) : Dim();
+  }
   Sum sum;
   sum.add(left);
   sum.add(right, scale);
@@ -108,7 +112,7 @@ void Sum::add(Dim dim, std::int64_t scale) {
 
 Dim Sum::finish() {
   if (is_lost_ || !fits(constant_)) return {};
-  std::sort(terms_.begin(), terms_.end(), leads);
+  if (!std::is_sorted(terms_.begin(), terms_.end(), leads)) std::sort(terms_.begin(), terms_.end(), leads);
   std::size_t kept = 0;
   for (std::size_t next = 0; next < terms_.size();) {
     const Monomial factors = terms_[next].factors;

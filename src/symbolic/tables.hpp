@@ -61,7 +61,7 @@ inline Algebra::Tables& tables_of(const Atom& atom) { return *atom.dim.poly().ta
 // Skips the first few doublings, and costs nothing for a table that is never used.
 template <class Table>
 Table& with_room(Table& table) {
-  if (table.empty()) table.reserve(32);
+  if (table.empty()) table.reserve(64);
   return table;
 }
 

@@ -1,5 +1,7 @@
 #include "wire/diagnosis.hpp"
 
+#include <protozero/pbf_reader.hpp>
+
 #include <algorithm>
 #include <array>
 

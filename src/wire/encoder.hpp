@@ -13,6 +13,8 @@
 namespace trueshape::wire {
 
 inline std::size_t integer_size(Key key, std::uint64_t value) {
+  if ((key | value) < 0x80) [[likely]]
+    return 2;
   return static_cast<std::size_t>(protozero::length_of_varint(key)) +
          static_cast<std::size_t>(protozero::length_of_varint(value));
 }

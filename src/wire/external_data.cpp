@@ -62,7 +62,7 @@ void collect_external(Message kind, std::string_view bytes, int depth, std::vect
     const TensorHeader tensor = read_tensor_header(bytes);
     if (tensor.constant.storage != ir::Constant::Storage::External) return;
     const std::uint64_t size = raw_size(tensor.constant.element, element_count(tensor.dims).value_or(0));
-    found.push_back({tensor.name, read_external_data(bytes), size});
+    found.push_back({tensor.constant.name, read_external_data(bytes), size});
     return;
   }
   for (Fields field(bytes); field.next();) {

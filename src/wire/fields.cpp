@@ -1,10 +1,28 @@
 #include "wire/fields.hpp"
 
+#include <protozero/pbf_reader.hpp>
+
 #include <algorithm>
 
 namespace trueshape::wire {
 
 void throw_malformed(const char* start) { throw MalformedField(start); }
+
+Fields::Decoded Fields::decode(const char* start, const char* end) {
+  using protozero::pbf_wire_type;
+  try {
+    protozero::pbf_reader reader(start, static_cast<std::size_t>(end - start));
+    reader.next();
+    const Key key = reader.tag_and_type();
+    const std::uint64_t bits = reader.has_wire_type(pbf_wire_type::length_delimited) ? reader.get_view().size()
+                               : reader.has_wire_type(pbf_wire_type::varint)         ? reader.get_uint64()
+                               : reader.has_wire_type(pbf_wire_type::fixed32)        ? reader.get_fixed32()
+                                                                                     : reader.get_fixed64();
+    return {bits, key, static_cast<std::uint32_t>(reader.data().data() - start)};
+  } catch (const protozero::exception&) {
+    throw_malformed(start);
+  }
+}
 
 std::size_t count_items(std::string_view message, Key key) {
   std::size_t count = 0;

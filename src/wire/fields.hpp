@@ -5,7 +5,8 @@
 #include <bit>
 #include <cstdint>
 #include <functional>
-#include <protozero/pbf_reader.hpp>
+#include <protozero/exception.hpp>
+#include <protozero/varint.hpp>
 #include <string_view>
 
 #include "support/arena.hpp"
@@ -30,41 +31,49 @@ class MalformedField : public FileError {
 // A known number with another wire type has another key, and so counts as unknown, as it does for protobuf.
 class Fields {
  public:
-  explicit Fields(std::string_view message) : reader_(message.data(), message.size()) {}
+  explicit Fields(std::string_view message) : at_(message.data()), end_(message.data() + message.size()) {}
 
+  // Nearly every field of a graph has a key of one byte, and a length or a value of one byte.
   [[gnu::always_inline]] bool next() {
-    start_ = reader_.data().data();
-    try {
-      if (!reader_.next()) return false;
-      key_ = reader_.tag_and_type();
-      if (reader_.has_wire_type(protozero::pbf_wire_type::length_delimited)) {
-        const protozero::data_view view = reader_.get_view();
-        bytes_ = {view.data(), view.size()};
-      } else if (reader_.has_wire_type(protozero::pbf_wire_type::varint)) {
-        bits_ = reader_.get_uint64();
-      } else {
-        bits_ =
-            reader_.has_wire_type(protozero::pbf_wire_type::fixed32) ? reader_.get_fixed32() : reader_.get_fixed64();
+    start_ = at_;
+    if (end_ - at_ >= 2 && ((at_[0] | at_[1]) & 0x80) == 0 && at_[0] >= 8) [[likely]] {
+      key_ = static_cast<unsigned char>(at_[0]);
+      bits_ = static_cast<unsigned char>(at_[1]);
+      const bool has_bytes = key_ == packed(key_);
+      if (has_bytes ? static_cast<std::ptrdiff_t>(bits_) <= end_ - at_ - 2 : (key_ & 7) == 0) [[likely]] {
+        at_ += 2 + (has_bytes ? bits_ : 0);
+        return true;
       }
-      return true;
-    } catch (const protozero::exception&) {
-      throw_malformed(start_);
     }
+    if (at_ == end_) return false;
+    const Decoded field = decode(at_, end_);
+    key_ = field.key;
+    bits_ = field.bits;
+    at_ += field.size;
+    return true;
   }
 
   Key key() const { return key_; }
-  std::string_view bytes() const { return bytes_; }
+  std::string_view bytes() const { return {at_ - bits_, bits_}; }  // of a field that has a length
   std::uint64_t bits() const { return bits_; }
   std::int64_t integer() const { return static_cast<std::int64_t>(bits_); }
 
   // The field with its key and length.
-  std::string_view whole() const { return {start_, reader_.data().data()}; }
+  std::string_view whole() const { return {start_, at_}; }
 
  private:
-  protozero::pbf_reader reader_;
+  struct Decoded {
+    std::uint64_t bits;  // the value, or the length
+    Key key;
+    std::uint32_t size;  // of the whole field, which protobuf's limit keeps small
+  };
+
+  static Decoded decode(const char* start, const char* end);
+
+  const char* at_;
+  const char* end_;
   const char* start_ = nullptr;
   Key key_ = 0;
-  std::string_view bytes_;
   std::uint64_t bits_ = 0;
 };
 

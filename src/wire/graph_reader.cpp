@@ -287,8 +287,8 @@ class GraphReader {
 
   // Of two initializers with one name, ONNX Runtime takes the last.
   void add_initializer(const TensorHeader& tensor) {
-    check_tensor(tensor.constant, tensor.dims, tensor.name);
-    const ValueId id = local(tensor.name);
+    check_tensor(tensor.constant, tensor.dims, tensor.constant.name);
+    const ValueId id = local(tensor.constant.name);
     if (!model_.values[id].initializer) graph_.initializers.push_back(id);
     model_.values[id].initializer = add_constant(model_, tensor);
   }

@@ -3,6 +3,7 @@
 // Builds a Rope from front to back.
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -10,6 +11,7 @@
 #include <utility>
 
 #include "wire/encoder.hpp"
+#include "wire/fields.hpp"
 #include "wire/writer.hpp"
 
 namespace trueshape::wire {
@@ -50,7 +52,14 @@ class RopeBuilder {
   void field(Key key, std::string_view bytes) { append(field_size(key, bytes.size())).field(key, bytes); }
   void text(Key key, std::string_view text) { append(text_size(key, text)).text(key, text); }
 
-  void spliced_field(Key key, std::string_view bytes) {
+  // Where `file` has the same header in front of the bytes, that is spliced too, so that neighbours stay one piece.
+  void spliced_field(Key key, std::string_view bytes, std::string_view file = {}) {
+    std::array<char, 2 * protozero::max_varint_length> buffer{};
+    Encoder(buffer.data()).header(key, bytes.size());
+    const std::size_t size = integer_size(key, bytes.size());
+    if (lies_within(bytes, file) && std::string_view(file.data(), bytes.data()).ends_with({buffer.data(), size})) {
+      return splice({bytes.data() - size, size + bytes.size()});
+    }
     header(key, bytes.size());
     splice(bytes);
   }

@@ -35,7 +35,7 @@ TensorHeader read_tensor_header(std::string_view bytes) {
         constant.element = element_type_numbered(field.bits());
         break;
       case tensor_proto::kName:
-        tensor.name = field.bytes();
+        constant.name = field.bytes();
         break;
       case tensor_proto::kRawData:
         constant.raw = field.bytes();
@@ -54,8 +54,9 @@ TensorHeader read_tensor_header(std::string_view bytes) {
 
 TensorHeader read_sparse_header(std::string_view bytes, Arena& arena) {
   TensorHeader tensor = read_tensor_header(message_field(bytes, sparse_proto::kValues, arena));
-  check_tensor(tensor.constant, tensor.dims, tensor.name);
-  tensor.constant = {.bytes = bytes, .element = tensor.constant.element, .storage = Storage::Sparse};
+  check_tensor(tensor.constant, tensor.dims, tensor.constant.name);
+  tensor.constant = {
+      .bytes = bytes, .name = tensor.constant.name, .element = tensor.constant.element, .storage = Storage::Sparse};
   tensor.dims.clear();
   for (Fields field(bytes); field.next();) append_dims(field, sparse_proto::kDims, tensor);
   return tensor;

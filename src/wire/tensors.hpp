@@ -14,7 +14,6 @@
 namespace trueshape::wire {
 
 struct TensorHeader {
-  std::string_view name;
   ir::Constant constant;  // without its dims
   SmallVector<std::int64_t> dims;
 };

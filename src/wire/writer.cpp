@@ -116,7 +116,7 @@ class Writer {
 
   void write_node(Key key, const ir::Node& node) {
     // A node that moved between a function and a graph needs the other key.
-    if (is_untouched(node) && key_of(node.field) == key) {
+    if (is_untouched(node) && static_cast<unsigned char>(node.field.front()) == key) {
       out_.splice(node.field);
     } else {
       out_.message(key, [&] { encode_node(node); });
@@ -142,7 +142,7 @@ class Writer {
       if (attribute.bytes.empty() || attribute.graph) {
         out_.message(kAttribute, [&] { encode_attribute(attribute); });
       } else {
-        out_.spliced_field(kAttribute, attribute.bytes);
+        out_.spliced_field(kAttribute, attribute.bytes, model_.bytes);
       }
     }
   }
@@ -184,10 +184,9 @@ class Writer {
 
   void write_constant(Key key, const ir::Constant& constant, std::optional<std::string_view> name) {
     const bool is_sparse = constant.storage == ir::Constant::Storage::Sparse;
-    const std::string_view named = is_sparse ? text_field(constant.bytes, sparse_proto::kValues) : constant.bytes;
-    if (name && text_field(named, tensor_proto::kName) == *name) name.reset();
+    if (name == constant.name) name.reset();
     if (!name && !constant.reshaped) {
-      out_.spliced_field(key, constant.bytes);
+      out_.spliced_field(key, constant.bytes, model_.bytes);
     } else {
       out_.message(key, [&] { is_sparse ? encode_sparse(constant.bytes, name) : encode_tensor(constant, name); });
     }
@@ -196,7 +195,7 @@ class Writer {
   void encode_tensor(const ir::Constant& constant, std::optional<std::string_view> name) {
     using namespace tensor_proto;
     out_.integers(kDims, model_.dims(constant));
-    out_.text(kName, name.value_or(text_field(constant.bytes, kName)));
+    out_.text(kName, name.value_or(constant.name));
     copy_except(constant.bytes, {kDims, packed(kDims), kName});
   }
 
@@ -237,7 +236,9 @@ class Writer {
       if (entry.written == round_ || !(is_listed || may_be_new)) return;
       entry.written = round_;
       const std::string_view type = annotation_of(value);
-      if (!type.empty()) write_entry(key, is_listed ? graph.value_infos[entry.index] : ir::Declaration{value}, type);
+      if (type.empty()) return;
+      if (is_listed) return write_entry(key, graph.value_infos[entry.index], type);
+      start_entry(key, model_.values[value].name, type, 0);
     };
     for (const ir::Declaration& input : graph.inputs) state(input.value, false);
     for (const ValueId initializer : graph.initializers) state(initializer, false);
@@ -248,20 +249,27 @@ class Writer {
     }
   }
 
+  // The caller fills the `rest` bytes.
+  Encoder start_entry(Key key, std::string_view name, std::string_view type, std::size_t rest) {
+    using namespace value_info_proto;
+    const std::size_t size = field_size(kName, name.size()) + text_size(kType, type) + rest;
+    Encoder out = out_.append(field_size(key, size));
+    out.header(key, size);
+    out.field(kName, name);
+    out.text(kType, type);
+    return out;
+  }
+
   void write_entry(Key key, const ir::Declaration& entry, std::string_view type) {
     using namespace value_info_proto;
     SmallVector<std::string_view> others;
-    const std::string_view name = model_.values[entry.value].name;
-    std::size_t size = field_size(kName, name.size()) + text_size(kType, type);
+    std::size_t size = 0;
     for (Fields field(entry.bytes); field.next();) {
       if (field.key() == kName || field.key() == kType) continue;
       others.push_back(field.whole());
       size += others.back().size();
     }
-    Encoder out = out_.append(field_size(key, size));
-    out.header(key, size);
-    out.field(kName, name);
-    out.text(kType, type);
+    Encoder out = start_entry(key, model_.values[entry.value].name, type, size);
     for (const std::string_view other : others) out.raw(other);
   }
 
