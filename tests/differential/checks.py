@@ -82,7 +82,9 @@ class Trial:
         process = self.run_program(command, "-o", "out.onnx", *options)
         written = onnx.load(self.folder / "out.onnx") if process.returncode == 0 else self.sample.model
         runs = _successful_runs(written, sizes)
-        if not runs and (lost := _successful_runs(self.sample.model, sizes)):
+        # Pinned sizes let the runtime see, as it loads, what the spec forbids and it would have run.
+        was_warned = "--dim" in options and "warning[outside-spec]" in process.stderr
+        if not runs and not was_warned and (lost := _successful_runs(self.sample.model, sizes)):
             raise Fault("damage", f"the model that {command} writes no longer runs", lost[0].sizes)
         for run in runs:
             self.outcome.runs += 1

@@ -46,6 +46,10 @@ Dim shared_size(Context& op, std::size_t first, std::size_t axis) {
       op.require(size == other || full[index] == 0 || full[reference] == 0, kMustAgree, {reference, axis},
                  {index, axis});
       is_settled = false;
+      if (size.is_constant() && other.is_constant()) {
+        op.warn(Code::OutsideSpec,
+                "an empty input does not match the others; ONNX Runtime refuses to load the model if it can tell");
+      }
     }
   }
   if (is_settled || filled != full.end()) return size;
