@@ -14,7 +14,7 @@ wire::Rope fix(Draft& draft, const FixOptions& options) {
   const batch::BatchInputs batch = changes_batch ? require_batch(draft, options.batch) : batch::BatchInputs();
   if (options.remove_batch) leave_batch_unpinned(draft, batch);
   draft.refuse_if_broken();
-  repair(draft);
+  repair(draft, /*lists_outputs=*/!changes_batch);
   pin(draft);
   if (options.remove_batch) remove_batch(draft, batch);
   if (options.dynamic_batch) make_batch_dynamic(draft, batch);

@@ -7,7 +7,8 @@
 namespace trueshape::rewrite {
 
 // Sorts the nodes, and notes the declarations that are false or missing. The writer replaces them all.
-void repair(Draft& draft);
+// Without `lists_outputs`, a later pass that changes the outputs again is left to tell of their new shapes.
+void repair(Draft& draft, bool lists_outputs);
 
 // Makes the sizes, names and values of `draft.options` part of the model, and takes them out of the options.
 // Each If that they decide is inlined. To pin more, put them into the options, refresh, and pin again.

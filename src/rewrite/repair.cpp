@@ -34,11 +34,13 @@ class RepairList {
   explicit RepairList(Draft& draft)
       : draft_(draft), model_(draft.model), annotations_(infer::annotations_of(draft.analysis())) {}
 
-  void note_all() {
+  void note_all(bool lists_outputs) {
     for (const infer::Claim& claim : infer::doubtful_claims(draft_.analysis())) {
       note(claim.standing == infer::Claim::Standing::False ? kFalse : kUnproved, claim.value, claim.declared);
     }
-    for (const ir::Declaration& output : model_.graphs[model_.main].outputs) note(kOutput, output.value, output.type);
+    for (const ir::Declaration& output : model_.graphs[model_.main].outputs) {
+      if (lists_outputs) note(kOutput, output.value, output.type);
+    }
     for (ir::GraphId graph{0}; graph.index < model_.graphs.size(); ++graph.index) {
       if (!ir::is_in_function(model_, graph)) note_missing(graph);
       for (const ir::NodeId node : model_.graphs[graph].nodes) {
@@ -94,12 +96,12 @@ class RepairList {
 
 }  // namespace
 
-void repair(Draft& draft) {
+void repair(Draft& draft, bool lists_outputs) {
   for (const ir::GraphId graph : sort_graphs(draft.model)) draft.note(kSorted, report::graph_text(draft.model, graph));
   // Inference took the nodes in this order already.
   std::erase_if(draft.analysis().diagnostics,
                 [](const infer::Diagnostic& diagnostic) { return diagnostic.code == infer::Code::UnsortedNodes; });
-  RepairList(draft).note_all();
+  RepairList(draft).note_all(lists_outputs);
 }
 
 }  // namespace trueshape::rewrite
