@@ -72,6 +72,9 @@ class RuleContext {
   /// States the elements of a small integer output, for the nodes that compute shapes from it.
   void set_elements(std::size_t index, const std::vector<Dim>& elements);
 
+  /// The same for a small float or double output, such as the scales of a Resize.
+  void set_reals(std::size_t index, const std::vector<double>& elements);
+
   struct State;
   explicit RuleContext(State& state) : state_(state) {}
   RuleContext(const RuleContext&) = delete;

@@ -1,4 +1,4 @@
-#include "api/option_text.hpp"
+// Options as users type them.
 
 #include <fmt/format.h>
 
@@ -7,12 +7,13 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
+#include "api/states.hpp"
 #include "infer/declarations.hpp"
 #include "support/text.hpp"
 #include "trueshape/error.hpp"
 #include "wire/file.hpp"
 
-namespace trueshape::api {
+namespace trueshape {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -128,13 +129,12 @@ void flatten(const Json& json, std::size_t depth, ValueOption& option, std::vect
                   in_quotes(option.input)));
 }
 
-}  // namespace
-
 DimOption parse_dim_option(std::string_view text) {
   auto [name, size] = split_assignment(text, "batch=1");
   return {std::move(name), parse_size(size)};
 }
 
+// `a:[1,3];b:[1,8]`, `a:1,3 b:1,8`, `a:1x3,b:1x8` or `a:['batch',8]`.
 std::vector<ShapeOption> parse_input_shapes(std::string_view text, const ir::Model& model) {
   std::vector<ShapeOption> shapes;
   while (!(text = trimmed(text, " \t\r\n;,")).empty()) {
@@ -170,6 +170,7 @@ std::vector<ShapeOption> load_input_shapes(const std::string& path) {
   return shapes;
 }
 
+// `flag=true`, `shape=1,-1` or `table=[[1,2],[3,4]]`.
 ValueOption parse_value_option(std::string_view text) {
   auto [input, value] = split_assignment(text, "shape=[1,-1]");
   const bool is_bare_list = !value.starts_with('[') && value.find(',') != std::string_view::npos;
@@ -181,4 +182,27 @@ ValueOption parse_value_option(std::string_view text) {
   return option;
 }
 
-}  // namespace trueshape::api
+Policy parse_policy(std::string_view name) {
+  if (name == "permissive") return Policy::Permissive;
+  if (name == "refine") return Policy::Refine;
+  if (name == "strict") return Policy::Strict;
+  if (name == "override") return Policy::Override;
+  throw UsageError(
+      fmt::format("there is no policy {}; choose permissive, refine, strict or override", in_quotes(name)));
+}
+
+}  // namespace
+
+Options parse_options(const OptionText& text, const Model& model) {
+  Options options{
+      .policy = parse_policy(text.policy), .assumptions = text.assumptions, .freeze_defaults = text.freeze_defaults};
+  for (const std::string& dim : text.dims) options.dims.push_back(parse_dim_option(dim));
+  for (const std::string& value : text.values) options.values.push_back(parse_value_option(value));
+  if (!text.input_shapes_json.empty()) options.input_shapes = load_input_shapes(text.input_shapes_json);
+  for (const std::string& shapes : text.input_shapes) {
+    std::ranges::move(parse_input_shapes(shapes, model.state()->model), std::back_inserter(options.input_shapes));
+  }
+  return options;
+}
+
+}  // namespace trueshape

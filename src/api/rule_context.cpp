@@ -65,6 +65,18 @@ struct RuleContext::State {
     return entry->second = algebra[algebra.add_symbol(kept, sym::SymbolKind::Input)].dim;
   }
 
+  bool takes_elements(std::size_t index, std::size_t count, bool are_reals) const {
+    if (!op.has_output(index)) return false;
+    const infer::Type& type = op.output(index);
+    const bool fits =
+        are_reals ? is_floating(type.element) : is_integer(type.element) || type.element == ElementType::Bool;
+    if (!fits || type.shape == nullptr || !infer::product(type.shape->dims).is(count)) {
+      throw UsageError(fmt::format("{} {} do not fit the element type and shape of tensor {}", count,
+                                   are_reals ? "floats" : "integers", index));
+    }
+    return count <= infer::kMaxElements;
+  }
+
   infer::Context& op;
   const infer::Analysis& analysis;
   std::map<std::string, sym::Dim, std::less<>> originals;  // by the text that the rule was given
@@ -154,13 +166,19 @@ void RuleContext::set_output_like(std::size_t index, std::size_t input) {
 }
 
 void RuleContext::set_elements(std::size_t index, const std::vector<Dim>& elements) {
-  if (!state_.op.has_output(index)) return;
-  const infer::Type& type = state_.op.output(index);
-  if (is_floating(type.element) || type.shape == nullptr || !infer::product(type.shape->dims).is(elements.size())) {
-    throw UsageError(
-        fmt::format("output {} must first be set to an integer tensor of {} elements", index, elements.size()));
+  if (state_.takes_elements(index, elements.size(), false)) state_.op.set_elements(index, state_.to_engine(elements));
+}
+
+void RuleContext::set_reals(std::size_t index, const std::vector<double>& elements) {
+  if (!state_.takes_elements(index, elements.size(), true)) return;
+  const ElementType type = state_.op.output(index).element;
+  if (type != ElementType::Float && type != ElementType::Double) return;
+  infer::Dims handles;
+  for (const double element : elements) {
+    const double rounded = type == ElementType::Float ? static_cast<float>(element) : element;
+    handles.push_back(state_.op.store().handle({infer::Real::Kind::Number, rounded}));
   }
-  if (elements.size() <= infer::kMaxElements) state_.op.set_elements(index, state_.to_engine(elements));
+  state_.op.set_elements(index, handles);
 }
 
 }  // namespace trueshape

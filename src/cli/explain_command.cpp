@@ -1,13 +1,11 @@
 #include "cli/commands.hpp"
 #include "cli/job.hpp"
-#include "report/explain/explain.hpp"
 #include "report/explain/render.hpp"
 
 namespace trueshape::cli {
 
 int run_explain(const Arguments& arguments) {
-  const Job job(arguments);
-  const Explanation explanation = report::explain(*job.analyze(), arguments.tensor, arguments.axis);
+  const Explanation explanation = Job(arguments).infer().explain(arguments.tensor, arguments.axis);
   if (arguments.json) {
     print_result(report::json_text(report::explanation_json(explanation)));
   } else {

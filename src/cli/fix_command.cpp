@@ -2,12 +2,10 @@
 
 #include "cli/commands.hpp"
 #include "cli/job.hpp"
-#include "report/check/faults.hpp"
 #include "report/check/findings_json.hpp"
-#include "report/location.hpp"
 #include "rewrite/changes_report.hpp"
-#include "rewrite/fix.hpp"
 #include "support/text.hpp"
+#include "trueshape/fix.hpp"
 
 namespace trueshape::cli {
 namespace {
@@ -18,46 +16,40 @@ std::string output_path(const Arguments& arguments) {
   return path.replace_filename(path.stem().string() + "_shape_fixed.onnx").string();
 }
 
-void print_findings(std::span<const Finding> findings, const Arguments& arguments) {
-  print_message(report::findings_text(findings, style_for(stderr, arguments)));
-}
-
-void print_refusal(const rewrite::Refusal& refusal, const ir::Model& model, const Arguments& arguments) {
-  print_findings(refusal.findings, arguments);
+void print_refusal(const RefusedError& refusal, const Arguments& arguments) {
+  print_message(report::findings_text(refusal.findings, style_for(stderr, arguments)));
   print_message(std::string("error: nothing was written: ") + refusal.what() + "\n");
   if (!arguments.json) return;
-  std::optional<Location> node = refusal.findings.empty() ? std::nullopt : refusal.findings.front().node;
-  if (refusal.node) node = report::locate(model, refusal.node);
   report::Json json = {{"code", refusal.code}, {"message", refusal.what()}};
-  json.update(report::node_json(node));
+  json.update(report::node_json(refusal.node));
   print_result(report::json_text(
       {{"output", nullptr}, {"refusal", json}, {"diagnostics", report::findings_json(refusal.findings)}}));
+}
+
+void write(const FixResult& fixed, const Arguments& arguments) {
+  const std::string path = output_path(arguments);
+  print_message(report::findings_text(fixed.warnings, style_for(stderr, arguments)));
+  save(fixed.model, path);
+  if (arguments.json) {
+    print_result(report::json_text({{"output", path},
+                                    {"changes", rewrite::changes_json(fixed.changes)},
+                                    {"diagnostics", report::findings_json(fixed.warnings)}}));
+  } else {
+    print_result(rewrite::changes_text(fixed.changes, arguments.verbose) + "wrote " + printable(path) + "\n");
+  }
 }
 
 }  // namespace
 
 int run_fix(const Arguments& arguments) {
-  Job job(arguments);
-  rewrite::Draft draft(job.model, job.options, *job.rules);
-  const std::string path = output_path(arguments);
-  std::vector<Finding> warnings;
+  const Job job(arguments);
   try {
-    const wire::Rope rope = rewrite::fix(draft, arguments.fix);
-    warnings = report::describe_faults(draft.analysis(), draft.analysis().diagnostics, {});
-    print_findings(warnings, arguments);
-    save(draft.model, rope, path);
-  } catch (const rewrite::Refusal& refusal) {
-    print_refusal(refusal, draft.model, arguments);
+    write(fix(job.model, arguments.fix, job.options, job.rules), arguments);
+    return kDone;
+  } catch (const RefusedError& refusal) {
+    print_refusal(refusal, arguments);
     return kModelHasErrors;
   }
-  if (arguments.json) {
-    print_result(report::json_text({{"output", path},
-                                    {"changes", rewrite::changes_json(draft.changes)},
-                                    {"diagnostics", report::findings_json(warnings)}}));
-  } else {
-    print_result(rewrite::changes_text(draft.changes, arguments.verbose) + "wrote " + printable(path) + "\n");
-  }
-  return kDone;
 }
 
 }  // namespace trueshape::cli

@@ -1,6 +1,6 @@
+#include "api/states.hpp"
 #include "cli/commands.hpp"
 #include "cli/job.hpp"
-#include "infer/annotations.hpp"
 #include "report/check/check.hpp"
 #include "report/check/findings_json.hpp"
 #include "report/shapes_json.hpp"
@@ -10,9 +10,10 @@ namespace trueshape::cli {
 
 int run_infer(const Arguments& arguments) {
   const Job job(arguments);
-  const std::unique_ptr<infer::Analysis> analysis = job.analyze();
-  const batch::BatchInputs batch = batch::find_batch(*analysis, arguments.fix.batch);
-  const std::vector<Finding> findings = report::findings_of(*analysis, job.options);
+  Inference inference = job.infer();
+  infer::Analysis& analysis = inference.state().analysis();
+  const batch::BatchInputs batch = batch::find_batch(analysis, arguments.fix.batch);
+  const std::vector<Finding> findings = inference.findings();
   print_message(report::findings_text(findings, style_for(stderr, arguments)));
   const bool writes = !arguments.output.empty();
   if (writes && report::has_errors(findings)) {
@@ -22,17 +23,17 @@ int run_infer(const Arguments& arguments) {
       print_message(
           "warning: the written shapes hold only for the values given; `trueshape fix` makes them constants\n");
     }
-    save(job.model, wire::write_model(job.model, infer::annotations_of(*analysis)), arguments.output);
+    save(inference.annotated(), arguments.output);
   }
   if (arguments.json) {
-    report::Json json = report::shapes_json(*analysis, batch::track(*analysis, batch));
+    report::Json json = report::shapes_json(analysis, batch::track(analysis, batch));
     json["diagnostics"] = report::findings_json(findings);
     print_result(report::json_text(json));
   } else if (arguments.verbose && batch.is_named) {
-    const batch::Tracking tracking = batch::track(*analysis, batch);
-    print_result(report::shapes_text(*analysis, true, &tracking));
+    const batch::Tracking tracking = batch::track(analysis, batch);
+    print_result(report::shapes_text(analysis, true, &tracking));
   } else if (!writes || arguments.verbose) {
-    print_result(report::shapes_text(*analysis, arguments.verbose));
+    print_result(report::shapes_text(analysis, arguments.verbose));
   }
   return report::has_errors(findings) ? kModelHasErrors : kDone;
 }

@@ -3,15 +3,12 @@
 // What the commands that take a model share.
 
 #include <cstdio>
-#include <memory>
 #include <string>
 #include <string_view>
 
 #include "cli/arguments.hpp"
-#include "infer/analysis.hpp"
 #include "report/check/findings_text.hpp"
-#include "trueshape/rules.hpp"
-#include "wire/writer.hpp"
+#include "trueshape/inference.hpp"
 
 namespace trueshape::cli {
 
@@ -19,12 +16,11 @@ namespace trueshape::cli {
 struct Job {
   explicit Job(const Arguments& arguments);
 
-  std::unique_ptr<infer::Analysis> analyze() const;
+  Inference infer() const { return Inference(model, options, rules); }
 
-  ir::Model model;
+  Model model;
   Options options;
-  Rules given_rules;
-  const infer::Registry* rules;
+  Rules rules;
 };
 
 // The built-in rules, and those of `--rules`.
@@ -38,6 +34,6 @@ void print_message(std::string_view text);
 report::TextStyle style_for(std::FILE* stream, const Arguments& arguments);
 
 // With a progress bar on a terminal, when it takes long.
-void save(const ir::Model& model, const wire::Rope& rope, const std::string& path);
+void save(const OutputModel& model, const std::string& path);
 
 }  // namespace trueshape::cli

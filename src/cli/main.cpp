@@ -2,7 +2,6 @@
 
 #include <CLI/CLI.hpp>
 #include <exception>
-#include <map>
 #include <new>
 
 #include "cli/commands.hpp"
@@ -24,10 +23,12 @@ class Program {
                                   "check model.onnx --dim height=224", run_check));
     add_explain();
     add_fix();
+    add_verify();
     add_operators();
   }
 
   int run(int count, char** words) {
+    if (count > 0) arguments_.program = words[0];
     try {
       app_.parse(count, words);
     } catch (const CLI::ParseError& error) {
@@ -59,6 +60,14 @@ class Program {
   void add_rules(CLI::App& command) {
     add_repeatable(command, "--rules", arguments_.rules, "FILE",
                    "Read rules for your own operators, such as my.domain::Pair(x: [b, l]) -> [b, l//2, 2]");
+  }
+
+  // It has its own options and help, so all that follows its name is handed on.
+  void add_verify() {
+    CLI::App& command = add_command("verify", "Run the model in ONNX Runtime, and compare its shapes or its results",
+                                    "verify model.onnx", run_verify);
+    command.prefix_command()->set_help_flag();
+    command.parse_complete_callback([this, &command] { arguments_.handed_on = command.remaining(); });
   }
 
   void add_operators() {
@@ -98,15 +107,9 @@ class Program {
     add_model_options(command);
     command.add_option("-o,--output", arguments_.output, "Write the annotated model")->type_name("FILE");
     add_batch(command);
-    static const std::map<std::string, Policy> policies = {{"permissive", Policy::Permissive},
-                                                           {"refine", Policy::Refine},
-                                                           {"strict", Policy::Strict},
-                                                           {"override", Policy::Override}};
     command
-        .add_option_function<std::string>(
-            "--policy", [this](const std::string& name) { arguments_.policy = policies.at(name); },
-            "What to do with the shapes that the model declares; the default is permissive")
-        ->check(CLI::IsMember(policies))
+        .add_option("--policy", arguments_.policy,
+                    "What to do with declared shapes: permissive (the default), refine, strict or override")
         ->type_name("POLICY");
   }
 

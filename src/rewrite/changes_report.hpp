@@ -6,7 +6,7 @@
 #include <string>
 
 #include "report/json.hpp"
-#include "rewrite/change.hpp"
+#include "trueshape/change.hpp"
 
 namespace trueshape::rewrite {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "infer/analysis.hpp"
-#include "rewrite/change.hpp"
+#include "trueshape/change.hpp"
 #include "rewrite/graphs.hpp"
 #include "rewrite/refusal.hpp"
 #include "wire/edit.hpp"

@@ -1,6 +1,7 @@
 #include "wire/edit.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,15 @@ ir::Slice append_to(std::vector<T>& pool, std::span<const T> items) {
   const ir::Slice slice = {static_cast<std::uint32_t>(pool.size()), static_cast<std::uint32_t>(kept.size())};
   pool.insert(pool.end(), kept.begin(), kept.end());
   return slice;
+}
+
+template <class Fill>
+ir::Attribute list_attribute(std::string_view name, AttributeKind kind, Arena& arena, const Fill& fill) {
+  RopeBuilder out;
+  out.text(attribute_proto::kName, name);
+  fill(out);
+  out.integer(attribute_proto::kKind, static_cast<std::int64_t>(kind));
+  return {.name = arena.copy(name), .bytes = out.copy_to(arena), .kind = kind};
 }
 
 }  // namespace
@@ -63,11 +73,22 @@ ir::Attribute Editor::int_attribute(std::string_view name, std::int64_t value) {
 }
 
 ir::Attribute Editor::ints_attribute(std::string_view name, std::span<const std::int64_t> values) {
-  RopeBuilder out;
-  out.text(attribute_proto::kName, name);
-  out.integers(attribute_proto::kInts, values);
-  out.integer(attribute_proto::kKind, static_cast<std::int64_t>(AttributeKind::Ints));
-  return {.name = model_.arena.copy(name), .bytes = out.copy_to(model_.arena), .kind = AttributeKind::Ints};
+  return list_attribute(name, AttributeKind::Ints, model_.arena,
+                        [&](RopeBuilder& out) { out.integers(attribute_proto::kInts, values); });
+}
+
+ir::Attribute Editor::floats_attribute(std::string_view name, std::span<const float> values) {
+  return list_attribute(name, AttributeKind::Floats, model_.arena, [&](RopeBuilder& out) {
+    out.header(packed(attribute_proto::kFloats), values.size_bytes());
+    Encoder run = out.append(values.size_bytes());
+    for (const float value : values) run.little_endian(std::bit_cast<std::uint32_t>(value), sizeof value);
+  });
+}
+
+ir::Attribute Editor::strings_attribute(std::string_view name, std::span<const std::string> values) {
+  return list_attribute(name, AttributeKind::Strings, model_.arena, [&](RopeBuilder& out) {
+    for (const std::string& value : values) out.field(attribute_proto::kStrings, value);
+  });
 }
 
 ir::Attribute Editor::float_attribute(std::string_view name, float value) {

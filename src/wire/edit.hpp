@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 
@@ -35,6 +36,8 @@ class Editor {
   ir::Attribute ints_attribute(std::string_view name, std::span<const std::int64_t> values);
   ir::Attribute float_attribute(std::string_view name, float value);
   ir::Attribute string_attribute(std::string_view name, std::string_view value);
+  ir::Attribute floats_attribute(std::string_view name, std::span<const float> values);
+  ir::Attribute strings_attribute(std::string_view name, std::span<const std::string> values);
   ir::Attribute tensor_attribute(std::string_view name, ir::ConstantId value);
 
   // Replaces any attribute of that name.

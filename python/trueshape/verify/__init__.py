@@ -2,6 +2,7 @@
 
 from .formulas import FormulaError, evaluate
 from .inputs import dim_names, make_inputs
+from .models import verify_results, verify_shapes
 from .results import compare_results
 from .runtime import RunError, Session
 from .shapes import Mismatch, Run, compare_shapes
@@ -17,4 +18,6 @@ __all__ = [
     "dim_names",
     "evaluate",
     "make_inputs",
+    "verify_results",
+    "verify_shapes",
 ]

@@ -35,6 +35,7 @@ class Run:
     error: str | None = None
     compared: int = 0
     mismatches: tuple[Mismatch, ...] = ()
+    differences: tuple[str, ...] = ()  # Between the outputs of two models.
 
 
 def _describe(element_type: int, dims: Sequence[object] | None) -> str:

@@ -37,7 +37,8 @@ std::optional<Derivation> Prober::derive(const Site& site) {
   const ir::Node& node = model.nodes[model.values[site.value].producer];
   if (node.has_bodies || ir::is_in_function(model, node.graph)) return std::nullopt;
   const infer::Meaning meaning = engine_.meaning_of(node.op);
-  if (meaning.rule == nullptr) return std::nullopt;
+  // A user's rule may count on numbers where the model has them, and throw at a symbol.
+  if (meaning.rule == nullptr || meaning.rule->custom != nullptr) return std::nullopt;
   const std::optional<Derivation> plain = probe(site, meaning, {});
   if (plain && !plain->sources.empty()) return plain;
   for (const ir::ValueId input : model.inputs(node).first(std::min<std::size_t>(node.inputs.count, kMaxOpenings))) {
