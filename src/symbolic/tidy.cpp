@@ -171,27 +171,33 @@ class Proposer {
   Candidates candidates_;
 };
 
-// The simple premises go first, as the others are then learnt in their light.
-bool follows_from_others(Facts facts, const Candidates& candidates, std::size_t index) {
-  for (const bool is_solved : {true, false}) {
-    for (const Candidate& other : candidates) {
-      if (&other != &candidates[index] && other.is_solved == is_solved) facts.assume(other.tidy.condition);
-    }
-  }
-  const Condition& condition = candidates[index].tidy.condition;
-  if (facts.decide(condition) == Truth::True) return true;
-  return std::ranges::any_of(condition.alternatives(), [&](const Comparison& each) { return !facts.assume(!each); });
+bool follows(const Facts& premises, const Condition& condition) {
+  if (premises.decide(condition) == Truth::True) return true;
+  Facts denied = premises;
+  return std::ranges::any_of(condition.alternatives(), [&](const Comparison& each) { return !denied.assume(!each); });
 }
 
-void drop_implied(const Facts& facts, Candidates& candidates) {
-  if (candidates.size() > kMaxToCompare) return;
+// The simple premises go first, as the others are then learnt in their light. Most of those that can be dropped follow
+// from simpler ones, which one pass finds. Only the rest are held against all others.
+void drop_implied(Facts facts, Candidates& candidates) {
+  if (candidates.size() > kMaxToCompare || candidates.size() < 2) return;
   std::ranges::stable_sort(candidates, {},
                            [](const Candidate& each) { return std::pair(!each.is_solved, each.tidy.text.size()); });
-  for (std::size_t index = candidates.size(); index-- > 0 && candidates.size() > 1;) {
-    if (follows_from_others(facts, candidates, index)) {
-      candidates.erase(candidates.begin() + static_cast<std::ptrdiff_t>(index));
-    }
+  Candidates kept;
+  std::vector<Facts> simpler;  // for each that is kept, what those before it say
+  for (Candidate& each : candidates) {
+    const auto is_same = [&](const Candidate& other) { return other.tidy.text == each.tidy.text; };
+    if (!kept.empty() && (std::ranges::any_of(kept, is_same) || follows(facts, each.tidy.condition))) continue;
+    simpler.push_back(facts);
+    facts.assume(each.tidy.condition);
+    kept.push_back(std::move(each));
   }
+  for (std::size_t index = kept.size() - 1; index-- > 0;) {
+    for (const Candidate& later : std::span(kept).subspan(index + 1)) simpler[index].assume(later.tidy.condition);
+    if (follows(simpler[index], kept[index].tidy.condition))
+      kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(index));
+  }
+  candidates = std::move(kept);
 }
 
 }  // namespace
