@@ -15,9 +15,14 @@ namespace {
 // Dropping costs the square of the length, so a longer list is left as it is.
 constexpr std::size_t kMaxToCompare = 128;
 
+// A longer condition is slow to learn and rarely proves another, so it is no premise, and is stated in one form only.
+constexpr std::size_t kMaxPremiseLength = 120;
+
 struct Candidate {
   TidyCondition tidy;
   bool is_solved = false;  // for one symbol
+
+  bool is_long() const { return tidy.text.size() > kMaxPremiseLength; }
 };
 
 using Candidates = std::vector<Candidate>;
@@ -129,6 +134,7 @@ class Proposer {
       add(rewritten, false);
     }
     for (const Rewrite& rewrite : known.rewrites) add_remainder(without_internal_symbols(rewrite.difference()));
+    std::erase_if(candidates_, std::mem_fn(&Candidate::is_long));
     add(reduced(condition), false);
     return std::move(candidates_);
   }
@@ -171,8 +177,10 @@ class Proposer {
   Candidates candidates_;
 };
 
-bool follows(const Facts& premises, const Condition& condition) {
+bool follows(const Facts& premises, const Candidate& candidate) {
+  const Condition& condition = candidate.tidy.condition;
   if (premises.decide(condition) == Truth::True) return true;
+  if (candidate.is_long()) return false;
   Facts denied = premises;
   return std::ranges::any_of(condition.alternatives(), [&](const Comparison& each) { return !denied.assume(!each); });
 }
@@ -187,15 +195,16 @@ void drop_implied(Facts facts, Candidates& candidates) {
   std::vector<Facts> simpler;  // for each that is kept, what those before it say
   for (Candidate& each : candidates) {
     const auto is_same = [&](const Candidate& other) { return other.tidy.text == each.tidy.text; };
-    if (!kept.empty() && (std::ranges::any_of(kept, is_same) || follows(facts, each.tidy.condition))) continue;
+    if (!kept.empty() && (std::ranges::any_of(kept, is_same) || follows(facts, each))) continue;
     simpler.push_back(facts);
-    facts.assume(each.tidy.condition);
+    if (!each.is_long()) facts.assume(each.tidy.condition);
     kept.push_back(std::move(each));
   }
   for (std::size_t index = kept.size() - 1; index-- > 0;) {
-    for (const Candidate& later : std::span(kept).subspan(index + 1)) simpler[index].assume(later.tidy.condition);
-    if (follows(simpler[index], kept[index].tidy.condition))
-      kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(index));
+    for (const Candidate& later : std::span(kept).subspan(index + 1)) {
+      if (!later.is_long()) simpler[index].assume(later.tidy.condition);
+    }
+    if (follows(simpler[index], kept[index])) kept.erase(kept.begin() + static_cast<std::ptrdiff_t>(index));
   }
   candidates = std::move(kept);
 }

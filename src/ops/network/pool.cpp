@@ -22,8 +22,11 @@ Dim same_size(Context& op, const WindowAxis& window, Dim size, bool rounds_up, A
   if (!lost.is(0)) {
     op.warn(Code::RuntimesDiffer, "with SAME padding and dilation, ONNX Runtime gives a smaller output than the spec");
   }
-  op.require(size > lost * window.stride, {Code::WindowTooLarge, "the window must fit into the padded input"}, mark);
-  return ceil_div(size, window.stride) - lost;
+  // Where the dilated window does not fit, its division rounds toward zero, and the output may be empty.
+  const Dim lost_if_short = floor_div(unpadded, window.stride);
+  const Dim by_spec = ceil_div(size, window.stride);
+  op.require(by_spec >= lost_if_short, {Code::WindowTooLarge, "the window must fit into the padded input"}, mark);
+  return by_spec - op.facts().select(size > lost * window.stride, lost, lost_if_short);
 }
 
 // Rounding up is more padding at the end, but never so much that a window starts in it.

@@ -3,11 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
+#include "report/check/causes.hpp"
 #include "report/check/cures.hpp"
 #include "report/check/declarations.hpp"
+#include "report/check/requirements.hpp"
 #include "report/explain/tracer.hpp"
 #include "report/location.hpp"
 #include "report/names.hpp"
@@ -25,34 +26,16 @@ using sym::Dim;
 constexpr std::size_t kMaxPlainOperands = 6;  // that are shown though they take no part in the fault
 constexpr std::size_t kMaxEarlierRequirements = 3;
 
-// A fault, and the later ones that have its cause.
-struct Group {
-  const Diagnostic* first;
-  std::vector<const Diagnostic*> followers;
-};
-
 class FaultDescriber {
  public:
-  FaultDescriber(const infer::Analysis& analysis, std::span<const infer::Claim> claims)
-      : analysis_(analysis), model_(analysis.model), claims_(claims), tracer_(analysis) {}
+  FaultDescriber(infer::Analysis& analysis, std::span<const infer::Claim> claims, Tracer& tracer)
+      : analysis_(analysis),
+        model_(analysis.model),
+        claims_(claims),
+        tracer_(tracer),
+        assumed_(assumed_facts(analysis)) {}
 
-  std::vector<Group> group(std::span<const Diagnostic> diagnostics) const {
-    std::vector<Group> groups;
-    std::map<Cause, std::size_t> known;
-    for (const Diagnostic& diagnostic : diagnostics) {
-      const std::vector<Cause> causes = causes_of(diagnostic);
-      const auto shared = std::ranges::find_if(causes, [&](const Cause& cause) { return known.contains(cause); });
-      if (shared != causes.end()) {
-        groups[known.at(*shared)].followers.push_back(&diagnostic);
-        continue;
-      }
-      for (const Cause& cause : causes) known[cause] = groups.size();
-      groups.push_back({&diagnostic});
-    }
-    return groups;
-  }
-
-  Finding describe(const Group& group) {
+  Finding describe(const FaultGroup& group) {
     const Diagnostic& fault = *group.first;
     Finding finding{.severity = fault.severity, .code = std::string(name_of(fault.code)), .message = headline(fault)};
     if (fault.node) finding.node = locate(model_, fault.node, fault.calls);
@@ -72,33 +55,6 @@ class FaultDescriber {
   }
 
  private:
-  // For an error, a value that it has its operand's shape from. For a warning, its text.
-  using Cause = std::tuple<ir::ValueId, int, std::string_view>;
-
-  std::span<const ir::ValueId> inputs_of(const Diagnostic& fault) const {
-    return fault.node ? model_.inputs(model_.nodes[fault.node]) : std::span<const ir::ValueId>();
-  }
-
-  ir::ValueId marked_input(const Diagnostic& fault, infer::Axis mark) const {
-    const std::span<const ir::ValueId> inputs = inputs_of(fault);
-    return mark.input >= 0 && std::cmp_less(mark.input, inputs.size()) ? inputs[mark.input] : ir::ValueId();
-  }
-
-  std::vector<Cause> causes_of(const Diagnostic& fault) const {
-    if (fault.severity == Severity::Warning) return {{{}, 0, fault.message}};
-    std::vector<Cause> causes;
-    for (const infer::Axis mark : fault.marks) {
-      const ir::ValueId input = marked_input(fault, mark);
-      if (!input) continue;
-      // Element types do not follow shapes, and two faults on different axes of an input are two faults.
-      const bool is_about_type = fault.code == Code::ElementTypeConflict;
-      const ir::ValueId source = is_about_type ? input : tracer_.shape_source(input);
-      const bool is_computed = model_.values[source].producer && !is_constant(model_, source);
-      causes.emplace_back(source, is_computed ? 0 : mark.axis, is_about_type ? name_of(fault.code) : "");
-    }
-    return causes;
-  }
-
   std::string headline(const Diagnostic& fault) const {
     const std::string message = printable(fault.message);
     const int shown = marked_sides(fault);
@@ -129,7 +85,7 @@ class FaultDescriber {
 
   std::vector<Operand> operands_of(const Diagnostic& fault) {
     std::vector<Operand> operands;
-    const std::span<const ir::ValueId> inputs = inputs_of(fault);
+    const std::span<const ir::ValueId> inputs = inputs_of(model_, fault);
     for (std::size_t index = 0; index < inputs.size(); ++index) {
       const ir::ValueId input = inputs[index];
       const auto mark = std::ranges::find(fault.marks, static_cast<int>(index), &infer::Axis::input);
@@ -171,8 +127,8 @@ class FaultDescriber {
 
   // For a node whose second input is a target with a size for each axis, as Reshape's is.
   bool note_counts(const Diagnostic& fault, std::vector<std::string>& notes) const {
-    const ir::ValueId data = marked_input(fault, fault.marks[0]);
-    const ir::ValueId target = marked_input(fault, fault.marks[1]);
+    const ir::ValueId data = marked_input(model_, fault, fault.marks[0]);
+    const ir::ValueId target = marked_input(model_, fault, fault.marks[1]);
     if (!data || !target || fault.operands.size() != 2 || fault.operands[0].shape == nullptr) return false;
     const infer::DimSpan dims = fault.operands[0].shape->dims;
     const infer::Dims sizes = integers_of(analysis_, target, fault.operands[1]);
@@ -192,10 +148,12 @@ class FaultDescriber {
     const auto collect = [&](const auto& holder) {
       for (const sym::SymbolId symbol : sym::symbols_in(holder)) symbols.insert(symbol);
     };
-    collect(map_sides(fault.refuted, sym::without_internal_symbols));
+    const sym::Condition refuted = map_sides(fault.refuted, sym::without_internal_symbols);
+    if (assumed_.decide(refuted) != sym::Truth::False) collect(refuted);
     for (const infer::Axis mark : fault.marks) {
-      const std::optional<Site> site = marked_site(analysis_, inputs_of(fault), mark);
-      if (site) collect(sym::without_internal_symbols(size_at(analysis_, *site)));
+      const std::optional<Site> site = marked_site(analysis_, inputs_of(model_, fault), mark);
+      const Dim size = site ? size_at(analysis_, *site) : Dim();
+      if (!is_marked_size(fault, size)) collect(sym::without_internal_symbols(size));
     }
     std::size_t shown = 0;
     for (const infer::Requirement& requirement : analysis_.main.requirements) {
@@ -214,7 +172,7 @@ class FaultDescriber {
       return claim != claims_.end() && claim->standing == infer::Claim::Standing::False ? &*claim : nullptr;
     };
     for (const infer::Axis mark : fault.marks) {
-      const ir::ValueId input = marked_input(fault, mark);
+      const ir::ValueId input = marked_input(model_, fault, mark);
       const ir::ValueId source = input ? tracer_.shape_source(input) : input;
       const infer::Claim* claim = source ? false_claim(source) : nullptr;
       const ir::NodeId maker = claim != nullptr ? model_.values[source].producer : ir::NodeId();
@@ -228,31 +186,35 @@ class FaultDescriber {
     }
   }
 
-  void note_followers(const Group& group, Finding& finding) const {
+  void note_followers(const FaultGroup& group, Finding& finding) const {
     std::vector<std::string> labels;
     for (const Diagnostic* follower : group.followers) {
       if (follower->node) labels.push_back(node_text(model_, follower->node));
       if (follower->tensor) finding.related.emplace_back(model_.values[follower->tensor].name);
     }
     if (labels.empty()) return;
-    const bool is_error = finding.severity == Severity::Error;
-    finding.notes.push_back(fmt::format("{} {}: {}", is_error ? "the same cause stops" : "the same holds for",
-                                        count_text(labels.size(), "more node"), brief_list(labels)));
+    const std::string_view link =
+        finding.severity == Severity::Error ? "the same cause may be behind the faults of" : "the same holds for";
+    finding.notes.push_back(fmt::format("{} {}: {}", link, count_text(labels.size(), "more node"), brief_list(labels)));
   }
 
   const infer::Analysis& analysis_;
   const ir::Model& model_;
   std::span<const infer::Claim> claims_;
-  Tracer tracer_;
+  Tracer& tracer_;
+  sym::Facts assumed_;
 };
 
 }  // namespace
 
-std::vector<Finding> describe_faults(const infer::Analysis& analysis, std::span<const Diagnostic> diagnostics,
+std::vector<Finding> describe_faults(infer::Analysis& analysis, std::span<const Diagnostic> diagnostics,
                                      std::span<const infer::Claim> claims) {
-  FaultDescriber describer(analysis, claims);
+  if (diagnostics.empty()) return {};
+  Tracer tracer(analysis);
+  FaultDescriber describer(analysis, claims, tracer);
   std::vector<Finding> findings;
-  for (const Group& group : describer.group(diagnostics)) findings.push_back(describer.describe(group));
+  for (const FaultGroup& group : group_by_cause(analysis, diagnostics, tracer))
+    findings.push_back(describer.describe(group));
   return findings;
 }
 

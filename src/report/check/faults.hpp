@@ -11,7 +11,7 @@
 namespace trueshape::report {
 
 // `claims` show where the graph first departs from what its author meant.
-std::vector<Finding> describe_faults(const infer::Analysis& analysis, std::span<const infer::Diagnostic> diagnostics,
+std::vector<Finding> describe_faults(infer::Analysis& analysis, std::span<const infer::Diagnostic> diagnostics,
                                      std::span<const infer::Claim> claims);
 
 }  // namespace trueshape::report

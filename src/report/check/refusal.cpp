@@ -68,9 +68,8 @@ class Refuser {
   }
 
   std::vector<Refusal> refusals() {
-    sym::Facts given(loose_.algebra);
+    sym::Facts given = assumed_facts(loose_);
     for (const auto& [symbol, size] : pins_) given.assume(loose_.algebra[symbol].dim == size);
-    for (const sym::Condition& assumption : loose_.assumptions) given.assume(assumption);
     std::vector<Refusal> refusals;
     for (const InputRequirement& requirement : requirements_) {
       if (!given.assume(requirement.condition)) refusals.push_back(describe(requirement));

@@ -79,12 +79,16 @@ std::vector<std::string_view> shared_names(const Analysis& analysis) {
 
 }  // namespace
 
+sym::Facts assumed_facts(Analysis& analysis) {
+  sym::Facts assumed(analysis.algebra);
+  for (const Condition& assumption : analysis.assumptions) assumed.assume(assumption);
+  return assumed;
+}
+
 std::vector<InputRequirement> input_requirements(Analysis& analysis) {
   const std::vector<infer::Requirement>& imposed = analysis.main.requirements;
   if (imposed.empty()) return {};
-  sym::Facts assumed(analysis.algebra);
-  for (const Condition& assumption : analysis.assumptions) assumed.assume(assumption);
-
+  const sym::Facts assumed = assumed_facts(analysis);
   sym::Facts of_fresh_sizes = assumed;
   std::vector<Condition> conditions;
   std::vector<std::size_t> sources;

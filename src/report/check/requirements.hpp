@@ -16,6 +16,9 @@ struct InputRequirement {
   infer::Requirement source;  // the one that, with those before it, imposes this
 };
 
+// What is known of the input dims before any node has run.
+sym::Facts assumed_facts(infer::Analysis& analysis);
+
 // Each is necessary, and none is seen to follow from the others.
 std::vector<InputRequirement> input_requirements(infer::Analysis& analysis);
 
