@@ -8,7 +8,7 @@ import math
 import re
 
 import onnx
-from batch_oracle import batch_axes, compare_dynamic, compare_removed
+from differential.batch_oracle import batch_axes, compare_dynamic, compare_removed
 
 from trueshape import verify
 

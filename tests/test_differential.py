@@ -16,6 +16,14 @@ def test_random_graphs_agree_with_the_runtime(program):
     assert campaign.counts["shapes compared"] > GRAPHS * 20
 
 
+def test_batch_rewrites_keep_the_results_of_each_sample(program):
+    graphs = GRAPHS // 5
+    with Campaign(program, ("unbatch", "rebatch")) as campaign:
+        for sample, outcome in campaign.faults(range(graphs)):
+            raise AssertionError(campaign.describe(sample, outcome))
+    assert campaign.counts["batch rewrites compared"] > graphs * 2
+
+
 def test_a_seed_always_gives_the_same_sample():
     assert generate(7) == generate(7) != generate(8)
 

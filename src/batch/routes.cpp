@@ -22,6 +22,7 @@ std::vector<Route> Router::routes(Latitude latitude) {
     add_regrouped(routes, Manner::Regrouped);
     if (latitude == Latitude::Moving) add_regrouped(routes, Manner::Moved);
   }
+  if (flow_.kind == Flow::Kind::Joining || flow_.kind == Flow::Kind::Slicing) add_stacked(routes);
   if (latitude != Latitude::None || !geometry_.size.is(1)) {
     if (flow_.kind == Flow::Kind::Gathering) add_gathered(routes);
     if (flow_.kind == Flow::Kind::Scattering) add_scattered(routes);
@@ -71,7 +72,7 @@ std::optional<Route> Router::along(ops::Label label, const Place& place, bool mu
     if (!fit_input(route, input, place, size, must_keep_apart) && must_keep_apart) return std::nullopt;
   }
   for (std::size_t output = 0; output < step_.outputs.size(); ++output) {
-    if (!step_.outputs[output]) continue;
+    if (!step_.outputs[output] || !geometry_.analysis.types[step_.outputs[output]].is_tensor()) continue;
     const std::optional<std::size_t> axis = ops::axis_of(flow_.outputs[output], label);
     if (axis && geometry_.same(geometry_.dims(step_.outputs[output])[*axis], size)) {
       route.outputs[output] = place.on_axis(*axis);
@@ -116,9 +117,42 @@ void Router::add_regrouped(std::vector<Route>& routes, Manner manner) {
   }
 }
 
-// The places in indices that come from no sample, by which each sample's slice stays within that sample's data.
+// Whole batches may lie one after another along an axis, and be joined or cut there.
+void Router::add_stacked(std::vector<Route>& routes) {
+  const std::size_t parts = flow_.joins_inputs ? inputs_.size() : 1;
+  for (std::size_t input = 0; input < inputs_.size(); ++input) {
+    if (inputs_[input].holds_samples != (input < parts)) return;
+  }
+  for (const Place& first : inputs_[0].places) {
+    const Dim stretch = geometry_.size * first.inner;
+    const bool is_slice = flow_.kind == Flow::Kind::Slicing;
+    if (!is_indexed(first) || (is_slice && !is_aligned(flow_.starts[first.axis], stretch))) continue;
+    bool fits = true;
+    const auto place_in = [&](ir::ValueId value) -> std::optional<Place> {
+      if (!value) return std::nullopt;
+      const Dim outer = geometry_.quotient(geometry_.dims(value)[first.axis], stretch);
+      fits &= outer.is_known() && !outer.is(0);
+      return Place{first.axis, outer, first.inner};
+    };
+    Route route = blank(Manner::Stacked);
+    for (std::size_t input = 0; input < parts; ++input) route.inputs[input] = place_in(inputs_[input].value);
+    std::ranges::transform(step_.outputs, route.outputs.begin(), place_in);
+    if (fits) routes.push_back(std::move(route));
+  }
+}
+
+bool Router::is_aligned(Dim start, Dim stretch) const {
+  return geometry_.analysis.main.facts.proves(start >= 0) && geometry_.quotient(start, stretch).is_known();
+}
+
+// The places in the indices by which each sample's slice stays within that sample's data.
 std::vector<Place> Router::own_index_places(const Place& data) {
   const Sizes dims = geometry_.dims(inputs_[1].value);
+  if (inputs_[1].holds_samples) {
+    std::vector<Place> places = inputs_[1].places;
+    std::erase_if(places, [&](const Place& place) { return !geometry_.size.is(1) || place.axis >= flow_.index_rank; });
+    return places;
+  }
   // A lone index into a batch of 1 picks the first sample; it does not stand for each.
   if (geometry_.size.is(1)) {
     const bool counts_samples = flow_.index_rank >= 2 && dims[0].is(1);
@@ -134,12 +168,9 @@ std::vector<Place> Router::own_index_places(const Place& data) {
 }
 
 void Router::add_gathered(std::vector<Route>& routes) {
-  const Operand& indices = inputs_[1];
-  if (indices.holds_samples && (!geometry_.size.is(1) || flow_.index_axis != 0)) return;
   for (const Place& data : inputs_[0].places) {
     if (!is_indexed(data)) continue;
-    for (const Place& place : indices.holds_samples ? indices.places : own_index_places(data)) {
-      if (place.axis >= flow_.index_rank) continue;
+    for (const Place& place : own_index_places(data)) {
       routes.push_back(blank(Manner::Indexed));
       routes.back().inputs = {data, place};
       routes.back().outputs[0] = place.on_axis(flow_.index_axis + place.axis);
@@ -148,7 +179,6 @@ void Router::add_gathered(std::vector<Route>& routes) {
 }
 
 void Router::add_scattered(std::vector<Route>& routes) {
-  if (inputs_[1].holds_samples) return;
   const Operand& data = inputs_[0];
   const Operand& updates = inputs_[2];
   for (const Place& place : data.holds_samples ? data.places : geometry_.places_in(geometry_.dims(data.value))) {

@@ -36,6 +36,8 @@ class Router {
   std::optional<Route> along(ops::Label label, const Place& place, bool must_keep_apart);
   bool fit_input(Route& route, std::size_t input, const Place& place, Dim size, bool must_keep_apart);
   void add_regrouped(std::vector<Route>& routes, Route::Manner manner);
+  void add_stacked(std::vector<Route>& routes);
+  bool is_aligned(Dim start, Dim stretch) const;
   void add_gathered(std::vector<Route>& routes);
   void add_scattered(std::vector<Route>& routes);
   std::vector<Place> own_index_places(const Place& data);

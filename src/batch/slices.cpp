@@ -62,6 +62,35 @@ std::optional<std::vector<Slices::Claim>> Slices::sources_of(const Claim& claim)
   return sources;
 }
 
+// The same for a node that gathers or scatters, if each sample's indices stay within its own slice of the data.
+std::optional<std::vector<Slices::Claim>> Slices::indexed_sources_of(const Claim& claim) {
+  const Step* step = makers_[claim.value];
+  if (step == nullptr || nesting_ > kMaxDepth || !claim.place.outer.is(1)) return std::nullopt;
+  const Flow& flow = step->flow;
+  const bool scatters = flow.kind == Flow::Kind::Scattering;
+  if ((!scatters && flow.kind != Flow::Kind::Gathering) || claim.place.axis != flow.index_axis) return std::nullopt;
+  const Sizes indices = geometry_.dims(step->inputs[1].value);
+  if (flow.index_rank == 0) return std::nullopt;
+  const Place rows{0, 1, geometry_.quotient(indices[0], geometry_.size)};
+  const Place data{flow.index_axis, 1,
+                   geometry_.quotient(geometry_.dims(step->inputs[0].value)[flow.index_axis], geometry_.size)};
+  if (!rows.inner.is_known() || !data.inner.is_known()) return std::nullopt;
+  ++nesting_;
+  const bool counts = count_up(step->inputs[1].value, rows, data.inner, indices.size() > flow.index_rank);
+  --nesting_;
+  if (!counts) return std::nullopt;
+  std::vector<Claim> sources = {{step->inputs[0].value, data}};
+  if (scatters) sources.push_back({step->inputs[2].value, rows});
+  return sources;
+}
+
+// Whether each sample's slice is a whole number of copies of what a Tile repeats.
+bool Slices::is_tiled(const Claim& claim) const {
+  if (operator_of(claim.value) != "Tile" || makers_[claim.value]->flow.outputs.empty()) return false;
+  const Sizes repeated = geometry_.dims(makers_[claim.value]->inputs[0].value);
+  return geometry_.quotient(claim.place.inner, repeated[claim.place.axis]).is_known();
+}
+
 bool Slices::is_stored_with_equal_slices(const Claim& claim) const {
   const ir::Constant& constant = analysis_.model.constants[ops::stored_constant(analysis_, claim.value)];
   const Sizes dims = geometry_.dims(claim.value);
@@ -92,10 +121,12 @@ bool Slices::are_equal(ir::ValueId value, const Place& place) {
     const Key key{claim.value, claim.place.axis, claim.place.inner.bits()};
     if (proved_equal_.contains(key) || !seen.insert(key).second) continue;
     const Content* content = analysis_.types[claim.value].content;
-    if (content != nullptr && content->kind == Content::Kind::Fill) continue;
+    if ((content != nullptr && content->kind == Content::Kind::Fill) || is_tiled(claim)) continue;
+    std::optional<std::vector<Claim>> sources = indexed_sources_of(claim);
+    if (!sources) sources = sources_of(claim);
     if (ops::stored_constant(analysis_, claim.value)) {
       if (!is_stored_with_equal_slices(claim)) return false;
-    } else if (const std::optional<std::vector<Claim>> sources = sources_of(claim)) {
+    } else if (sources) {
       open.insert(open.end(), sources->begin(), sources->end());
     } else if (numbers_count_up(claim, 0, false) != true) {
       return false;

@@ -29,6 +29,8 @@ class Slices {
   };
 
   std::optional<std::vector<Claim>> sources_of(const Claim& claim) const;
+  std::optional<std::vector<Claim>> indexed_sources_of(const Claim& claim);
+  bool is_tiled(const Claim& claim) const;
   bool is_stored_with_equal_slices(const Claim& claim) const;
   std::optional<bool> numbers_count_up(const Claim& claim, Dim stride, bool has_columns) const;
   bool counts_up(const Claim& claim, Dim stride, int depth);
@@ -41,6 +43,7 @@ class Slices {
   const infer::Analysis& analysis_;
   Store<ir::Value, const Step*> makers_;
   std::set<Key> proved_equal_;
+  int nesting_ = 0;  // of proofs about indices
 };
 
 }  // namespace trueshape::batch

@@ -17,6 +17,7 @@ struct Route {
   enum class Manner : std::uint8_t {
     Along,      // the axes with `label`
     Regrouped,  // with the elements, which keep their order
+    Stacked,    // an axis along which whole batches are joined or cut
     Indexed,    // an axis that is indexed, each sample within its own part
     Moved,      // to any other place, as a batch of 1 can without moving an element
   };

@@ -60,7 +60,7 @@ std::string reason_text(const ir::Model& model, const batch::Obstacle& obstacle)
     case Cause::Unknown:
       return "what it does with the batch is not known";
     case Cause::Mixes:
-      return "it works across the batch, and so mixes samples";
+      return "it works across the batch, and so may mix samples";
     case Cause::Spreads:
       return "the batch does not stay within one axis";
     case Cause::Disagrees:

@@ -61,6 +61,7 @@ class Campaign:
             self.counts.update({"graphs": 1, "runtime crashes": int(not outcome)})
             if outcome:
                 self.counts.update({"graphs that ran": int(outcome.runs > 0), "shapes compared": outcome.compared})
+                self.counts["batch rewrites compared"] += outcome.rewritten
                 self.counts["faults"] += bool(outcome.fault)
                 if outcome.fault:
                     yield sample, outcome

@@ -11,8 +11,10 @@ import onnx
 from trueshape import verify
 from trueshape.verify.graphs import bodies_in
 
+from .batch_oracle import batch_axes, compare_dynamic, compare_removed
+
 DEFAULT_CHECKS = ("shapes", "verdict", "requirements")
-CHECKS = (*DEFAULT_CHECKS, "results", "pinned", "fix", "fold")
+CHECKS = (*DEFAULT_CHECKS, "results", "pinned", "fix", "fold", "unbatch", "rebatch")
 
 
 @dataclass
@@ -21,6 +23,7 @@ class Outcome:
 
     runs: int = 0
     compared: int = 0
+    rewritten: int = 0
     fault: str | None = None
     message: str = ""
     sizes: dict[str, int] = field(default_factory=dict)
@@ -66,7 +69,10 @@ class Trial:
         onnx.save(sample.model, folder / "model.onnx")
 
     def run_program(self, command, *options):
-        arguments = [self.program, command, "model.onnx", *options, *self.sample.options]
+        return self.run_plain(command, "model.onnx", *options, *self.sample.options)
+
+    def run_plain(self, command, *words):
+        arguments = [self.program, command, *words]
         try:
             process = subprocess.run(
                 arguments, cwd=self.folder, capture_output=True, text=True, timeout=10, check=False
@@ -136,6 +142,36 @@ class Trial:
         ):
             raise Fault(check, found[0], sizes)
 
+    def check_batch(self, check, sizes, flag):
+        """Rewrites the batch of the model, of a static copy at `sizes`, and of one with a batch of 1."""
+        first = self.sample.model.graph.input[0].type.tensor_type.shape.dim[0].dim_param
+        for pins in [], self.pins(sizes), ["--dim", f"{first}=1"] * bool(first):
+            if (start := self.run_program("fix", "-o", "start.onnx", *pins)).returncode:
+                continue
+            # Many random graphs mix their samples, and are rightly refused.
+            process = self.run_plain("fix", "start.onnx", flag, "-o", "out.onnx")
+            if "a bug in trueshape" in process.stderr:
+                raise Fault(check, process.stderr, sizes)
+            # The runtime's own inference follows the spec there, and may not load what rests on the runtime's sizes.
+            if not process.returncode and "runtimes-differ" not in start.stderr:
+                self.compare_samples(check, sizes)
+
+    def compare_samples(self, check, sizes):
+        original, fixed = (onnx.load(self.folder / name) for name in ("start.onnx", "out.onnx"))
+        axes, size = batch_axes(self.program, self.folder / "start.onnx")
+        sizes = {name: max(value, 1) for name, value in sizes.items()} | {"batch": 3}
+        inputs = verify.make_inputs(fixed, sizes)
+        try:
+            if check == "rebatch":
+                found = compare_dynamic(original, fixed, inputs, size)
+            else:
+                found = compare_removed(original, fixed, inputs, axes, size)
+        except verify.RunError as error:
+            found = [f"the written model fails: {error}"]
+        self.outcome.rewritten += found is not None
+        if found:
+            raise Fault(check, found[0], sizes)
+
     def check_all(self, checks):
         running = self.check_written("shapes" if "shapes" in checks else None, self.sample.sizes, "infer")
         if not running:
@@ -149,6 +185,9 @@ class Trial:
         for check, options in ("fix", []), ("fold", ["--fold"]):
             if check in checks:
                 self.check_fix(check, running, options)
+        for check, flag in ("unbatch", "--remove-batch"), ("rebatch", "--dynamic-batch"):
+            if check in checks and self.sample.model.graph.input:
+                self.check_batch(check, running[0], flag)
 
     def check_fix(self, check, running, options):
         """The model must keep its results at every size, even where a dim is 0, and so must a pinned one at its own."""

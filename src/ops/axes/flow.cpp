@@ -34,6 +34,18 @@ Table make_table() {
   return table;
 }
 
+Flow zip_map(const infer::Analysis& analysis, ir::NodeId id) {
+  const ir::Node& node = analysis.model.nodes[id];
+  const ir::ValueId input = node.inputs.count == 1 ? analysis.model.inputs(node)[0] : ir::ValueId();
+  const infer::Shape* shape = input ? analysis.types[input].shape : nullptr;
+  if (shape == nullptr || shape->dims.size() != 2 || node.outputs.count != 1) return {};
+  return {.kind = Flow::Kind::Labelled,
+          .inputs = {{0, kNoLabel}},
+          .outputs = {{}},
+          .required = kEveryLabel,
+          .broadcasts = {false}};
+}
+
 // The attribute of the Constant node that makes a value.
 const ir::Attribute* constant_attribute(const ir::Model& model, ir::ValueId value) {
   const ir::NodeId producer = model.values[value].producer;
@@ -69,6 +81,8 @@ Flow flow_of(const infer::Analysis& analysis, ir::NodeId node) {
   if (op.domain.empty() && (op.name == "Shape" || op.name == "Size")) {
     return {.kind = Flow::Kind::Measuring, .unread = 1};
   }
+  // Its output is no tensor, but a sequence with one map for each row.
+  if (op.domain == kMl && op.name == "ZipMap") return zip_map(analysis, node);
   const auto found = table.find({op.domain, op.name});
   if (found == table.end() || !op.overload.empty()) return {};
   try {

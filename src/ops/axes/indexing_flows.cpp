@@ -1,5 +1,7 @@
 // The axes of operators that pick, place or resample elements.
 
+#include <algorithm>
+
 #include "ops/axes/labeller.hpp"
 
 namespace trueshape::ops {
@@ -17,6 +19,11 @@ Parameter axes_or_first(Labeller& op, std::size_t input, std::int64_t since, std
   return axes;
 }
 
+// They may be formulas. None where they are not known.
+std::vector<sym::Dim> entries_of(const Labeller& op, const Parameter& list) {
+  return op.elements(list.input).value_or(std::vector<sym::Dim>(list.numbers.begin(), list.numbers.end()));
+}
+
 void slice(Labeller& op) {
   constexpr std::int64_t kInputsSince = 10;
   op.flow.kind = Flow::Kind::Slicing;
@@ -26,12 +33,15 @@ void slice(Labeller& op) {
   const sym::Dim count = op.opset() < kInputsSince ? lists[0].numbers.size() : op.dim(1, 0);
   if (!count.is_constant() || count.bits() > op.rank(0)) Labeller::give_up();
   const Parameter axes = axes_or_first(op, 3, kInputsSince, count.bits());
+  const std::vector<sym::Dim> starts = entries_of(op, lists[0]);
 
   for (std::size_t axis = 0; axis < op.rank(0); ++axis) {
     const std::optional<std::size_t> entry = axis_of(axes.labels, static_cast<Label>(axis));
     const Numbers& steps = lists.back().numbers;
     const bool is_forward = !entry || !op.has_input(4) || (*entry < steps.size() && steps[*entry] == 1);
     if (!entry || (is_forward && op.keeps_size(axis))) op.pass(axis);
+    const sym::Dim start = entry && is_forward && *entry < starts.size() ? starts[*entry] : sym::Dim();
+    op.flow.starts.push_back(start.is_constant() && start.value() < 0 ? op.dim(0, axis) + start : start);
   }
   for (Parameter& list : lists) list.labels = axes.labels;
   op.flow.parameters = lists;
@@ -41,8 +51,7 @@ void slice(Labeller& op) {
 void pad(Labeller& op) {
   const Parameter axes = axes_or_first(op, 3, 0, op.rank(0));
   Parameter pads = op.list(Role::PerAxis, "pads", 1, 11);
-  const std::vector<sym::Dim> amounts =
-      op.elements(1).value_or(std::vector<sym::Dim>(pads.numbers.begin(), pads.numbers.end()));
+  const std::vector<sym::Dim> amounts = entries_of(op, pads);
   const std::size_t count = axes.labels.size();
   if (amounts.size() != 2 * count) Labeller::give_up();
   for (std::size_t axis = 0; axis < op.rank(0); ++axis) {
@@ -59,18 +68,17 @@ void pad(Labeller& op) {
 void resize(Labeller& op) {
   op.flow.required = kEveryLabel;
   const Parameter axes = axes_or_first(op, 0, INT64_MAX, op.rank(0));
-  const std::optional<std::size_t> entry = axis_of(axes.labels, 0);
-  if (!entry) return op.pass(0);
-  if (op.text("coordinate_transformation_mode", {}) == "tf_crop_and_resize" || !op.keeps_size(0)) return;
-  if (op.has_input(3) && !op.dim(3, 0).is(0)) {
-    if (op.text("keep_aspect_ratio_policy", "stretch") != "stretch") return;
-    Parameter sizes{.role = Role::Sizes, .input = 3, .labels = axes.labels};
-    sizes.numbers.assign(axes.labels.begin(), axes.labels.end());
-    op.flow.parameters.push_back(sizes);
-    return op.pass(0);
-  }
+  const bool has_sizes = op.has_input(3) && !op.dim(3, 0).is(0);
   const std::optional<std::vector<double>> scales = op.reals(op.opset() < 11 ? 1 : 2, axes.labels.size());
-  if (scales && (*scales)[*entry] == 1) op.pass(0);
+  // In the other modes, even an axis that keeps its size may be resampled.
+  const bool is_plain = !op.text("coordinate_transformation_mode", {}).starts_with("tf_crop") &&
+                        op.text("keep_aspect_ratio_policy", "stretch") == "stretch";
+  for (std::size_t axis = 0; axis < std::min<std::size_t>(op.rank(0), 2); ++axis) {
+    const std::optional<std::size_t> entry = axis_of(axes.labels, static_cast<Label>(axis));
+    if (!entry || (is_plain && op.keeps_size(axis) && (has_sizes || (scales && (*scales)[*entry] == 1)))) op.pass(axis);
+  }
+  if (!has_sizes || !is_plain) return;
+  op.flow.parameters.push_back({.role = Role::Sizes, .input = 3, .numbers = {axes.labels.begin(), axes.labels.end()}});
 }
 
 // The output has the axes of the indices in place of `gathered`.

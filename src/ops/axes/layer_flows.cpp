@@ -37,6 +37,13 @@ void predictor(Labeller& op) {
   if (op.rank(0) >= 2) layout(op, "0*", "00");
 }
 
+// The output has all that the indices pick from a row, and one row for data that has none.
+void feature_extractor(Labeller& op) {
+  if (op.rank(0) >= 2) return predictor(op);
+  if (!op.same(op.dim(1, 0), op.output_dim(1))) Labeller::give_up();
+  layout(op, "-0", "1");
+}
+
 // In training, the statistics come from the batch.
 void batch_normalization(Labeller& op) {
   op.label_input(0, 0, 0);
@@ -233,9 +240,9 @@ constexpr Description kDescriptions[] = {
     {"ms.EmbedLayerNormalization", [](Labeller& op) { layout(op, "00-----00", "000"); }},
     {"ms.QEmbedLayerNormalization", [](Labeller& op) { layout(op, "00-----0*", "00"); }},
     {"ml.LinearClassifier ml.LinearRegressor ml.Normalizer ml.SVMClassifier ml.SVMRegressor ml.TreeEnsemble "
-     "ml.TreeEnsembleClassifier ml.TreeEnsembleRegressor ml.Imputer ml.Scaler ml.OneHotEncoder "
-     "ml.ArrayFeatureExtractor",
+     "ml.TreeEnsembleClassifier ml.TreeEnsembleRegressor ml.Imputer ml.Scaler ml.OneHotEncoder",
      predictor},
+    {"ml.ArrayFeatureExtractor", feature_extractor},
     {"ms.BiasGelu ms.FastGelu", by_rows<1>},
     {"ms.MatMulNBits ms.MatMulBnb4", weight_product},
     {"Det Trilu ms.Inverse ms.Trilu", by_rows<2>},

@@ -112,7 +112,15 @@ void arg_extreme(Labeller& op) {
 
 void top_k(Labeller& op) { op.pass_all_but(op.axis_attribute("axis", -1)); }
 
-void concat(Labeller& op) { op.pass_all_but(op.axis_attribute("axis", 1), op.input_count()); }
+void join(Labeller& op, std::int64_t default_axis, std::size_t inputs) {
+  op.flow.kind = Flow::Kind::Joining;
+  op.flow.joins_inputs = inputs > 1;
+  op.flow.index_axis = op.axis_attribute("axis", default_axis);
+  op.pass_all_but(op.flow.index_axis, inputs);
+}
+
+void concat(Labeller& op) { join(op, 1, op.input_count()); }
+void split(Labeller& op) { join(op, 0, 1); }
 
 // After the output's scale and zero point, each tensor comes with its own.
 void quantized_concat(Labeller& op) {
@@ -124,8 +132,6 @@ void quantized_concat(Labeller& op) {
   }
   op.flow.required = kEveryLabel;
 }
-
-void split(Labeller& op) { op.pass_all_but(op.axis_attribute("axis", 0)); }
 
 void transpose(Labeller& op) {
   Parameter order = op.axes("perm", 0, kNever, op.rank(0));

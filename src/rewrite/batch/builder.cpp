@@ -11,6 +11,10 @@ namespace {
 
 }  // namespace
 
+void Builder::require_opset(std::int64_t since, std::string_view missing) const {
+  if (opset() < since) refuse_opset(opset(), missing);
+}
+
 ir::OperatorId Builder::standard(std::string_view op) {
   if (draft_.rules.find({}, op, opset()) == nullptr) refuse_opset(opset(), op);
   return draft_.editor.operator_named(op);

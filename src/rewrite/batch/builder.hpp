@@ -27,6 +27,9 @@ class Builder {
     return add(op, inputs, stem, {&attribute, 1});
   }
 
+  // Throws a Refusal, which names what is missing, if the opset is older.
+  void require_opset(std::int64_t since, std::string_view missing) const;
+
   // Makes a node another operator, which keeps its name and its outputs.
   void turn_into(ir::NodeId node, std::string_view op, const Values& inputs);
 

@@ -108,6 +108,7 @@ class Grower {
     if (step_->flow.kind == Flow::Kind::Measuring) return measure();
     if (!route) return;
     if (route->manner == Manner::Along) return pass_along(*route);
+    if (route->manner == Manner::Stacked) return cut(*route);
     if (route->manner == Manner::Indexed) return index(*route);
     const Batched output = batched(step_->outputs[0], *route->outputs[0]);
     const ir::ValueId input = step_->inputs[0].value;
@@ -139,6 +140,36 @@ class Grower {
     for (const auto& [input, list] : *lists) draft_.editor.set_input(step_->node, input, list);
     if (!lists->empty()) draft_.note(kResized, label_of(model_, step_->node));
     restate_axes(draft_, builder(), *step_, route.label, Fate::AxisGrows);
+  }
+
+  // A Concat has no sizes to change, but a Split or a Slice has.
+  void cut(const Route& route) {
+    if (step_->flow.joins_inputs) return;
+    const Place& place = *route.inputs[0];
+    Sizes parts;
+    for (const std::optional<Place>& part : route.outputs) {
+      parts.push_back(part ? part->outer * batch_ * part->inner : Dim());
+    }
+    draft_.note(kResized, label_of(model_, step_->node));
+    if (step_->flow.kind == Flow::Kind::Joining) return split_into(parts);
+
+    builder().require_opset(10, "a Slice with computed bounds");
+    const Dim start = geometry_.quotient(step_->flow.starts[place.axis], tracking_.size) * batch_;
+    const ir::ValueId input = step_->inputs[0].value;
+    const Values inputs = {input, needed(sizes_.list(builder(), {start})),
+                           needed(sizes_.list(builder(), {start + parts[0]})),
+                           builder().list({static_cast<std::int64_t>(place.axis)})};
+    draft_.editor.set_input(step_->node, 0, builder().add("Slice", inputs, builder().stem(input, "_part")));
+    restate_axes(draft_, builder(), *step_, static_cast<ops::Label>(place.axis), Fate::AxisGrows);
+  }
+
+  void split_into(const Sizes& parts) {
+    constexpr std::int64_t kSizesAreInputSince = 13;
+    const bool are_equal = std::ranges::all_of(parts, [&](Dim part) { return part.is(parts[0]); });
+    if (are_equal && builder().opset() < kSizesAreInputSince) return draft_.editor.drop_attribute(step_->node, "split");
+    builder().require_opset(kSizesAreInputSince, "a Split into computed sizes");
+    draft_.editor.drop_attribute(step_->node, "num_outputs");
+    draft_.editor.set_input(step_->node, 1, needed(sizes_.list(builder(), parts)));
   }
 
   ir::ValueId reshaped(Builder& builder, ir::ValueId value, const Sizes& from, const Sizes& to) {
@@ -212,9 +243,7 @@ class Grower {
     const Batched output = batched(step_->outputs[0], *route.outputs[0]);
     const ir::ValueId indices = step_->inputs[1].value;
     draft_.note(kMoved, label_of(model_, step_->node));
-    Batched result = holds_samples(indices) ? in_front(output.sample) : behind(output.sample);
-    holds_samples(indices) ? index_by_own(route) : index_by_shared(route);
-
+    Batched result = holds_samples(indices) ? index_by_own(route) : index_by_shared(route);
     result.value = draft_.editor.add_value(builder().graph(), builder().stem(output.value, "_indexed"));
     draft_.editor.set_outputs(step_->node, {&result.value, 1});
     const auto [moved, dims] = move(result, output);
@@ -222,34 +251,61 @@ class Grower {
     draft_.editor.add_node(builder().graph(), draft_.editor.operator_named("Reshape"), inputs, {&output.value, 1});
   }
 
-  void index_by_shared(const Route& route) {
+  // These two return the dims in which the node then yields its output.
+  Batched index_by_shared(const Route& route) {
     wire::Editor& editor = draft_.editor;
     editor.set_input(step_->node, 1, first_sample(builder(), step_->inputs[1].value, *route.inputs[1]));
     for (std::size_t input = 0; input < step_->inputs.size(); input += 2) {
       const Batched tensor = operand(route, input);
       editor.set_input(step_->node, input, moved_to(tensor, behind(tensor.sample)));
     }
-    if (!is_standard(model_, step_->node, "Gather")) return;
-    editor.set_attribute(step_->node, editor.int_attribute("axis", static_cast<std::int64_t>(step_->flow.index_axis)));
+    if (is_standard(model_, step_->node, "Gather")) {
+      editor.set_attribute(step_->node,
+                           editor.int_attribute("axis", static_cast<std::int64_t>(step_->flow.index_axis)));
+    }
+    return behind(batched(step_->outputs[0], *route.outputs[0]).sample);
   }
 
-  void index_by_own(const Route& route) {
-    constexpr std::int64_t kBatchDimsSince = 12;
-    if (builder().opset() < kBatchDimsSince) {
-      throw Refusal("old-opset", model_, step_->node, "to index each sample by its own indices takes opset 12");
-    }
-    wire::Editor& editor = draft_.editor;
+  // The data becomes [batch, before, indexed, after], of which the node indexes the third axis, element by element.
+  Batched index_by_own(const Route& route) {
+    builder().require_opset(11, "GatherElements or ScatterElements");
+    const Flow& flow = step_->flow;
     const Batched data = operand(route, 0);
     const Batched indices = operand(route, 1);
-    Batched rows = in_front(indices.sample);
-    if (is_standard(model_, step_->node, "Gather")) rows.sample.emplace_back(1);
-    rows.value = moved_to(indices, rows);
-    if (geometry_.analysis.types[indices.value].element != ElementType::Int64) {
-      const ir::Attribute type = editor.int_attribute("to", static_cast<std::int64_t>(ElementType::Int64));
-      rows.value = builder().add("Cast", {rows.value}, "rows", type);
+    const Dim depth = indices.sample.size() > flow.index_rank ? indices.sample.back() : 1;
+    const infer::DimSpan dims = data.sample;
+    const infer::DimSpan indexed = dims.subspan(flow.index_axis, depth.bits());
+    const Dim before = infer::product(dims.first(flow.index_axis));
+    const Dim after = infer::product(dims.subspan(flow.index_axis + indexed.size()));
+    const Dim rows = infer::product(infer::DimSpan(indices.sample).first(flow.index_rank));
+    const Batched whole = in_front({before, infer::product(indexed), after});
+    const Batched picked = in_front({before, rows, after});
+
+    const ir::ValueId positions = flattened(moved_to(indices, in_front({1, rows, depth})), indexed);
+    const ir::ValueId spread = needed(sizes_.list(builder(), {1, before, 1, after}));
+    Values inputs = {moved_to(data, whole), builder().add("Expand", {positions, spread}, "positions")};
+    const bool scatters = flow.kind == Flow::Kind::Scattering;
+    if (scatters) inputs.push_back(moved_to(operand(route, 2), picked));
+    draft_.editor.set_operator(step_->node,
+                               draft_.editor.operator_named(scatters ? "ScatterElements" : "GatherElements"));
+    draft_.editor.set_inputs(step_->node, inputs);
+    draft_.editor.drop_attribute(step_->node, "batch_dims");
+    draft_.editor.set_attribute(step_->node, draft_.editor.int_attribute("axis", 2));
+    return scatters ? whole : picked;
+  }
+
+  // Turns the coordinates along the last of four axes into one position, in row-major order.
+  ir::ValueId flattened(ir::ValueId coordinates, infer::DimSpan dims) {
+    if (dims.size() == 1) return coordinates;
+    ir::ValueId position;
+    for (std::size_t column = 0; column < dims.size(); ++column) {
+      const ir::ValueId size = needed(sizes_.list(builder(), {dims[column]}));
+      const ir::ValueId given = builder().gather(coordinates, {static_cast<std::int64_t>(column)}, 3, "coordinate");
+      const ir::ValueId from_start = builder().add("Mod", {given, size}, "coordinate");
+      if (position) position = builder().add("Mul", {position, size}, "position");
+      position = position ? builder().add("Add", {position, from_start}, "position") : from_start;
     }
-    builder().turn_into(step_->node, "GatherND", {moved_to(data, in_front(data.sample)), rows.value});
-    editor.set_attribute(step_->node, editor.int_attribute("batch_dims", 1));
+    return position;
   }
 
   Draft& draft_;

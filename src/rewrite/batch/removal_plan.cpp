@@ -89,9 +89,9 @@ class Planner {
   bool fits_in_run(const Step& step, Label label) const {
     const Flow& flow = step.flow;
     if (step.hands_over || flow.is_product || flow.kind == Flow::Kind::Regrouping) return false;
-    return ops::axis_of(flow.outputs[0], label) == 0U && std::ranges::any_of(step.outputs, [&](ir::ValueId output) {
-             return output && readers_[output].lead_to_run;
-           });
+    return !flow.outputs.empty() && ops::axis_of(flow.outputs[0], label) == 0U &&
+           std::ranges::any_of(step.outputs,
+                               [&](ir::ValueId output) { return output && readers_[output].lead_to_run; });
   }
 
   const batch::Geometry& geometry_;

@@ -10,12 +10,12 @@ from trueshape import verify
 
 
 def batch_axes(program, path, options=()):
-    """Returns the axis of the batch for each input that has one, and the batch at which the model runs."""
+    """Returns the axis of the batch for each input that has one, and the batch's size if it is a number."""
     command = [program, "infer", path, "--json", *options]
     report = json.loads(subprocess.run(command, capture_output=True, text=True, timeout=60, check=False).stdout)
     axes = {value["name"]: value["batch"]["axis"] or 0 for value in report["inputs"] if "batch" in value}
     size = (report["batch"] or {}).get("size")
-    return axes, size if isinstance(size, int) else 1
+    return axes, size if isinstance(size, int) else None
 
 
 def _variant(array, number):
@@ -35,7 +35,7 @@ def _joined(parts, whole):
 
 def compare_removed(original, fixed, inputs, axes, size):
     """Returns the differences on `inputs`, which are for `fixed`; None where the original fails."""
-    samples = [{k: _variant(v, number) if k in axes else v for k, v in inputs.items()} for number in range(size)]
+    samples = [{k: _variant(v, number) if k in axes else v for k, v in inputs.items()} for number in range(size or 1)]
     stacked = {name: np.stack([sample[name] for sample in samples], axis) for name, axis in axes.items()}
     try:
         expected = verify.Session(original, optimize=False).run(inputs | stacked)
@@ -44,6 +44,8 @@ def compare_removed(original, fixed, inputs, axes, size):
     session = verify.Session(fixed, optimize=False)
     results = [session.run(sample) for sample in samples]
     actual = {name: _joined([result[name] for result in results], whole) for name, whole in expected.items()}
+    # A loop with no trips takes the other sizes of what it stacks from the annotations.
+    expected = {name: whole for name, whole in expected.items() if np.size(whole) or np.size(actual[name])}
     return verify.compare_results(expected, actual)
 
 
@@ -56,23 +58,28 @@ def _axes_with_batch(values):
     }
 
 
-def compare_dynamic(original, fixed, inputs, size):
-    """Returns the differences on `inputs`, which are for `fixed`; None where the original fails.
-
-    Each sample goes through the original in another slot of its batch, beside other samples.
-    """
-    axes, output_axes = _axes_with_batch(fixed.graph.input), _axes_with_batch(fixed.graph.output)
+def _sample_by_sample(session, graph, inputs, size):
+    axes, output_axes = _axes_with_batch(graph.input), _axes_with_batch(graph.output)
     count = next(inputs[name].shape[axis] for name, axis in axes.items())
     results = []
-    try:
-        session = verify.Session(original, optimize=False)
-        for sample in range(count):
-            slots = (np.arange(size) + sample - sample % size) % count
-            results.append(session.run(inputs | {name: inputs[name].take(slots, axis) for name, axis in axes.items()}))
-    except verify.RunError:
-        return None
-    expected = results[0] | {
+    for sample in range(count):
+        slots = (np.arange(size) + sample - sample % size) % count
+        results.append(session.run(inputs | {name: inputs[name].take(slots, axis) for name, axis in axes.items()}))
+    return results[0] | {
         name: np.concatenate([np.split(result[name], size, axis)[i % size] for i, result in enumerate(results)], axis)
         for name, axis in output_axes.items()
     }
+
+
+def compare_dynamic(original, fixed, inputs, size):
+    """Returns the differences on `inputs`, which are for `fixed`; None where the original fails.
+
+    Each sample goes through the original in another slot of its batch, beside other samples. An original
+    with no `size` takes all at once.
+    """
+    try:
+        session = verify.Session(original, optimize=False)
+        expected = _sample_by_sample(session, fixed.graph, inputs, size) if size else session.run(inputs)
+    except verify.RunError:
+        return None
     return verify.compare_results(expected, verify.Session(fixed, optimize=False).run(inputs))
