@@ -76,6 +76,23 @@ def test_weights_are_not_serialized_and_not_lost(monkeypatch, tmp_path):
     assert onnx.load(tmp_path / "out.onnx") == expected
 
 
+def test_a_tensor_without_data_has_no_elements():
+    model = parse("g () => (y) { y = NonZero(w) }")
+    model.graph.initializer.add(name="w", data_type=onnx.TensorProto.UINT8, dims=[4])
+    inference = trueshape.infer(model)
+    assert inference.values["w"].initializer.tolist() is None
+    assert isinstance(inference.shapes["y"][1], Dim)
+
+
+def test_an_onnx_ir_model_keeps_its_external_data(tmp_path):
+    model = parse("g (float[n, 64] x) => (float[?, ?] y) { y = MatMul(x, w) }")
+    model.graph.initializer.append(onnx.numpy_helper.from_array(np.ones((64, 32), np.float32), "w"))
+    onnx.save(model, tmp_path / "m.onnx", save_as_external_data=True)
+    annotated = trueshape.infer_shapes(onnx_ir.load(tmp_path / "m.onnx"))
+    assert annotated.graph.outputs[0].shape[1] == 32
+    assert annotated.graph.initializers["w"].const_value.numpy().sum() == 64 * 32
+
+
 def test_every_form_of_a_model_gives_the_same(tmp_path):
     model = parse(HALVES)
     onnx.save(model, tmp_path / "m.onnx")
@@ -216,7 +233,7 @@ def test_dims_compute_and_compare():
     assert str(((n + 1) // 2 + 1) // 2) == "(n + 3)//4"
     assert [bool(each) for each in (n == "n", n != m, n + 1 > n, n * m + 1 == 1 + m * n)] == [True] * 4
     assert not any((n == m, n != n, n == "no formula", n == 1.5, n == None, n < 0))  # noqa: E711
-    assert len({n + m, m + n, n}) == 2
+    assert len({n + m, m + n, n, "n", trueshape.maximum(n, 0)}) == 2
     assert (type(n - n), 2 * n // 2, n + None, trueshape.minimum(n, n + 1)) == (int, n, None, n)
     with pytest.raises(TypeError, match="depends on the sizes"):
         max(n, m)

@@ -64,7 +64,7 @@ class Dim:
 
     def __hash__(self) -> int:
         # One formula can be written in several orders, but has the same names in each.
-        return hash(self.names or self.substitute())
+        return hash(" ".join(self.names) or self.substitute())
 
     def __add__(self, other: Size | str) -> Size:
         return _compute("({}) + ({})", self, other)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-import sys
 from typing import TYPE_CHECKING, Any, overload
 
 from ._core import infer_shapes as _annotate
 from ._inference import Inference
-from ._sources import is_onnx_ir
+from ._sources import is_onnx_ir, like_onnx_ir
 
 if TYPE_CHECKING:
     import onnx
@@ -62,7 +61,7 @@ def infer_shapes(
     inference = _inferred(model, strict_mode, options)
     if isinstance(model, bytes | bytearray | memoryview):
         return inference.to_bytes()
-    return sys.modules["onnx_ir"].from_proto(inference.to_proto()) if is_onnx_ir(model) else inference.to_proto()
+    return like_onnx_ir(model, inference.to_proto()) if is_onnx_ir(model) else inference.to_proto()
 
 
 def infer_shapes_path(

@@ -25,6 +25,15 @@ def is_onnx_ir(model: object) -> bool:
     return "onnx_ir" in sys.modules and isinstance(model, sys.modules["onnx_ir"].Model)
 
 
+def like_onnx_ir(original: onnx_ir.Model, annotated: onnx.ModelProto) -> onnx_ir.Model:
+    """Returns a new model that shares the original's weights, which know where their external data lies."""
+    result = sys.modules["onnx_ir"].from_proto(annotated)
+    for graph, source in zip(result.graphs(), original.graphs(), strict=True):
+        for name, value in graph.initializers.items():
+            value.const_value = source.initializers[name].const_value
+    return result
+
+
 def as_proto(model: ModelLike) -> onnx.ModelProto | None:
     """Returns None for a model that is a path or bytes."""
     if isinstance(model, str | os.PathLike | bytes | bytearray | memoryview):

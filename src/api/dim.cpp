@@ -30,6 +30,7 @@ class Scratch {
   }
 
   sym::Dim read(const Dim& dim) { return api::read_dim(dim, resolver()); }
+  Dim write(sym::Dim dim) { return Dim::from_text(sym::to_string(sym::Facts(algebra_).present(dim))); }
   sym::Algebra& algebra() { return algebra_; }
 
  private:
@@ -37,14 +38,11 @@ class Scratch {
   sym::Algebra algebra_;
 };
 
-Dim printed(sym::Dim dim) { return Dim::from_text(sym::to_string(dim)); }
-
 template <class Operation>
 Dim combine(const Dim& left, const Dim& right, const Operation& operation) {
   Scratch scratch;
   const sym::Dim first = scratch.read(left);
-  const sym::Dim result = operation(first, scratch.read(right));
-  return printed(sym::Facts(scratch.algebra()).present(result));
+  return scratch.write(operation(first, scratch.read(right)));
 }
 
 Condition compare(const Dim& left, std::string_view relation, const Dim& right) {
@@ -53,7 +51,7 @@ Condition compare(const Dim& left, std::string_view relation, const Dim& right) 
 
 }  // namespace
 
-Dim::Dim(std::string_view formula) : text_(sym::to_string(Scratch().read(from_text(std::string(formula))))) {}
+Dim::Dim(std::string_view formula) : Dim(from_text(std::string(formula)).substitute({})) {}
 
 Dim Dim::from_text(std::string text) {
   Dim dim;
@@ -77,7 +75,10 @@ std::vector<std::string> Dim::names() const {
   return names;
 }
 
-Dim Dim::substitute(const Sizes& sizes) const { return printed(Scratch(sizes).read(*this)); }
+Dim Dim::substitute(const Sizes& sizes) const {
+  Scratch scratch(sizes);
+  return scratch.write(scratch.read(*this));
+}
 
 std::int64_t Dim::evaluate(const Sizes& sizes) const {
   const Dim rest = substitute(sizes);
