@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ops/axes/flow.hpp"
+
 namespace trueshape::batch {
 namespace {
 
@@ -15,7 +17,7 @@ void put_plainest_first(std::vector<Place>& places) {
 
 Sizes Geometry::dims(ir::ValueId value) const {
   Sizes sizes;
-  const infer::Shape* shape = analysis.types[value].shape;
+  const infer::Shape* shape = ops::labelled_shape(analysis.types[value]);
   if (shape == nullptr) return sizes;
   for (const Dim dim : shape->dims) sizes.push_back(analysis.main.facts.simplify(dim));
   return sizes;

@@ -27,7 +27,7 @@ class Geometry {
  public:
   Geometry(const infer::Analysis& analysis, Dim size) : analysis(analysis), size(size) {}
 
-  // In their simplest form. None where the rank is not known.
+  // In their simplest form; of a sequence, those of its items. None where the rank is not known.
   Sizes dims(ir::ValueId value) const;
 
   bool same(Dim one, Dim other) const { return analysis.main.facts.proves(one == other); }

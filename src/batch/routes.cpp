@@ -72,7 +72,9 @@ std::optional<Route> Router::along(ops::Label label, const Place& place, bool mu
     if (!fit_input(route, input, place, size, must_keep_apart) && must_keep_apart) return std::nullopt;
   }
   for (std::size_t output = 0; output < step_.outputs.size(); ++output) {
-    if (!step_.outputs[output] || !geometry_.analysis.types[step_.outputs[output]].is_tensor()) continue;
+    // A sequence of maps has no axes.
+    if (!step_.outputs[output] || ops::labelled_shape(geometry_.analysis.types[step_.outputs[output]]) == nullptr)
+      continue;
     const std::optional<std::size_t> axis = ops::axis_of(flow_.outputs[output], label);
     if (axis && geometry_.same(geometry_.dims(step_.outputs[output])[*axis], size)) {
       route.outputs[output] = place.on_axis(*axis);
@@ -98,7 +100,8 @@ bool Router::fit_input(Route& route, std::size_t input, const Place& place, Dim 
   const Dim own = geometry_.dims(operand.value)[*axis];
   if (own.is(1) && flow_.broadcasts[input]) return true;
   route.inputs[input] = place.on_axis(*axis);
-  if (geometry_.same(own, size) && slices_.are_equal(operand.value, place.on_axis(*axis))) return true;
+  const bool can_repeat = geometry_.analysis.types[operand.value].is_tensor() && geometry_.same(own, size);
+  if (can_repeat && slices_.are_equal(operand.value, place.on_axis(*axis))) return true;
   blame(Cause::Differs, operand.value);
   return false;
 }

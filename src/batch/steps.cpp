@@ -1,6 +1,7 @@
 #include "batch/steps.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "ir/imports.hpp"
 #include "ir/order.hpp"
@@ -26,7 +27,11 @@ std::int64_t entry_of(std::span<const ir::Attribute> attributes, std::string_vie
 class Lister {
  public:
   explicit Lister(const infer::Analysis& analysis)
-      : analysis_(analysis), model_(analysis.model), is_listed_(model_.graphs.size()) {}
+      : analysis_(analysis), model_(analysis.model), is_listed_(model_.graphs.size()) {
+    for (const infer::Diagnostic& diagnostic : analysis.diagnostics) {
+      if (diagnostic.severity == infer::Severity::Error || diagnostic.may_not_run) faulty_.insert(diagnostic.node);
+    }
+  }
 
   std::vector<Step> list() {
     add_graph(model_.main);
@@ -51,7 +56,8 @@ class Lister {
       add_call(id, body);
     } else {
       const std::span<const ir::ValueId> outputs = model_.outputs(node);
-      add({id, inputs_of(id), {outputs.begin(), outputs.end()}, ops::flow_of(analysis_, id)});
+      const bool fails = faulty_.contains(id);
+      add({id, inputs_of(id), {outputs.begin(), outputs.end()}, fails ? Flow() : ops::flow_of(analysis_, id)});
     }
   }
 
@@ -252,6 +258,7 @@ class Lister {
   const infer::Analysis& analysis_;
   const ir::Model& model_;
   std::vector<bool> is_listed_;  // by graph
+  std::set<ir::NodeId> faulty_;
   std::vector<Step> steps_;
 };
 

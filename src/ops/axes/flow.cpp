@@ -1,8 +1,10 @@
 #include "ops/axes/flow.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <map>
 
+#include "ir/imports.hpp"
 #include "ops/axes/labeller.hpp"
 #include "ops/rules.hpp"
 #include "wire/attributes.hpp"
@@ -78,13 +80,16 @@ std::optional<std::size_t> axis_of(const Labels& labels, Label label) {
 Flow flow_of(const infer::Analysis& analysis, ir::NodeId node) {
   static const Table table = make_table();
   const ir::Operator& op = analysis.model.operators[analysis.model.nodes[node].op];
+  const std::int64_t opset =
+      op.domain.empty() ? ir::opset_of(analysis.model, analysis.model.nodes[node].graph) : INT_MAX;
+  if (!op.overload.empty() || analysis.registry.find(op.domain, op.name, opset) == nullptr) return {};
   if (op.domain.empty() && (op.name == "Shape" || op.name == "Size")) {
     return {.kind = Flow::Kind::Measuring, .unread = 1};
   }
   // Its output is no tensor, but a sequence with one map for each row.
   if (op.domain == kMl && op.name == "ZipMap") return zip_map(analysis, node);
   const auto found = table.find({op.domain, op.name});
-  if (found == table.end() || !op.overload.empty()) return {};
+  if (found == table.end()) return {};
   try {
     Labeller labeller(analysis, node);
     found->second(labeller);
@@ -92,6 +97,10 @@ Flow flow_of(const infer::Analysis& analysis, ir::NodeId node) {
   } catch (const Labeller::GiveUp&) {
     return {};
   }
+}
+
+const infer::Shape* labelled_shape(const Type& type) {
+  return type.kind == TypeKind::Sequence && type.container != nullptr ? type.container->item.shape : type.shape;
 }
 
 ir::ConstantId stored_constant(const infer::Analysis& analysis, ir::ValueId value) {

@@ -83,7 +83,11 @@ constexpr std::uint64_t kEveryLabel = ~std::uint64_t{0};
 std::optional<std::size_t> axis_of(const Labels& labels, Label label);
 
 // Unknown for an operator that has no description, for control flow, and where a rank or an axis is not known.
+// Inference must have found no fault in the node.
 Flow flow_of(const infer::Analysis& analysis, ir::NodeId node);
+
+// The shape to which the labels of a value refer: of a sequence, that of every item. None where it is not known.
+const infer::Shape* labelled_shape(const infer::Type& type);
 
 // The stored tensor that a value is in every run, if any.
 ir::ConstantId stored_constant(const infer::Analysis& analysis, ir::ValueId value);

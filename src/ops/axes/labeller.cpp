@@ -16,7 +16,7 @@ std::vector<Labels> without_labels(const infer::Analysis& analysis, std::span<co
   std::vector<Labels> operands(values.size());
   for (std::size_t index = 0; index < values.size(); ++index) {
     if (!values[index]) continue;
-    const infer::Shape* shape = analysis.types[values[index]].shape;
+    const infer::Shape* shape = labelled_shape(analysis.types[values[index]]);
     if (shape == nullptr || shape->dims.size() > kMaxLabelledRank) Labeller::give_up();
     operands[index].assign(shape->dims.size(), kNoLabel);
   }
@@ -37,6 +37,7 @@ Labeller::Labeller(const infer::Analysis& analysis, ir::NodeId id) : analysis_(a
   outputs_ = model.outputs(node);
   attributes_ = model.attributes(node);
   opset_ = ir::opset_of(model, node.graph);
+  if (std::ranges::none_of(outputs_, &ir::ValueId::operator bool)) give_up();
   flow.kind = Flow::Kind::Labelled;
   flow.inputs = without_labels(analysis, inputs_);
   flow.outputs = without_labels(analysis, outputs_);
@@ -45,7 +46,7 @@ Labeller::Labeller(const infer::Analysis& analysis, ir::NodeId id) : analysis_(a
 
 sym::Dim Labeller::dim_of(std::span<const ir::ValueId> values, std::size_t index, std::size_t axis) const {
   if (index >= values.size() || !values[index]) give_up();
-  const infer::DimSpan dims = analysis_.types[values[index]].shape->dims;
+  const infer::DimSpan dims = labelled_shape(analysis_.types[values[index]])->dims;
   if (axis >= dims.size()) give_up();
   return analysis_.main.facts.simplify(dims[axis]);
 }

@@ -220,7 +220,8 @@ constexpr Description kDescriptions[] = {
      "GroupNormalization InstanceNormalization LRN LpPool QLinearConv STFT SpaceToDepth ms.GroupNorm ms.NhwcConv "
      "ms.NhwcMaxPool ms.QLinearAveragePool ms.QLinearGlobalAveragePool ms.BiasSplitGelu",
      batch_first},
-    {"ms.FusedConv", [](Labeller& op) { layout(op, "0--0", "0"); }},
+    {"ms.FusedConv ms.NhwcFusedConv", [](Labeller& op) { layout(op, "0--0", "0"); }},
+    {"ms.BiasAdd", [](Labeller& op) { layout(op, "0-0", "0"); }},
     {"DeformConv", [](Labeller& op) { layout(op, "0-0-0", "0"); }},
     {"GridSample ms.GridSample", [](Labeller& op) { layout(op, "00", "0"); }},
     {"AffineGrid", affine_grid},
@@ -244,7 +245,7 @@ constexpr Description kDescriptions[] = {
      predictor},
     {"ml.ArrayFeatureExtractor", feature_extractor},
     {"ms.BiasGelu ms.FastGelu", by_rows<1>},
-    {"ms.MatMulNBits ms.MatMulBnb4", weight_product},
+    {"ms.GemmFastGelu ms.MatMulBnb4 ms.MatMulNBits", weight_product},
     {"Det Trilu ms.Inverse ms.Trilu", by_rows<2>},
     {"ms.SkipLayerNormalization ms.SkipSimplifiedLayerNormalization", skip_normalization},
     {"MatMul", mat_mul},

@@ -211,6 +211,31 @@ void unsqueeze(Labeller& op) {
   op.flow.parameters.push_back(axes);
 }
 
+// No Squeeze takes a sequence, so its items keep their axes.
+template <void (*Describe)(Labeller&)>
+void on_sequence(Labeller& op) {
+  Describe(op);
+  op.flow.required = kEveryLabel;
+}
+
+void cut_into_items(Labeller& op) {
+  const std::size_t axis = Labeller::position(op.integer("axis", 0), op.rank(0));
+  pass_others(op, {static_cast<Label>(axis)}, op.output_rank() == op.rank(0));
+}
+
+void list_items(Labeller& op) { op.pass_all(op.input_count()); }
+void count_items(Labeller& op) { op.flow.unread = 1; }
+
+void join_items(Labeller& op) {
+  const std::size_t joined = Labeller::position(op.integer("axis", 0), op.output_rank());
+  const bool is_new = op.output_rank() > op.rank(0);
+  for (std::size_t axis = 0; axis < op.output_rank(); ++axis) {
+    if (axis == joined) continue;
+    op.label_input(0, is_new && axis > joined ? axis - 1 : axis, axis);
+    op.label_output(0, axis, axis);
+  }
+}
+
 constexpr Description kDescriptions[] = {
     {"Abs Acos Acosh Asin Asinh Atan Atanh BitCast BitwiseNot Cast Ceil Celu Clip Cos Cosh Elu Erf Exp Expm1 Floor "
      "Gelu "
@@ -247,6 +272,11 @@ constexpr Description kDescriptions[] = {
     {"Flatten", flatten},
     {"Squeeze", squeeze},
     {"Unsqueeze", unsqueeze},
+    {"SplitToSequence", on_sequence<cut_into_items>},
+    {"SequenceConstruct", on_sequence<list_items>},
+    {"SequenceAt", on_sequence<unary>},
+    {"SequenceLength", count_items},
+    {"ConcatFromSequence", on_sequence<join_items>},
 };
 
 }  // namespace

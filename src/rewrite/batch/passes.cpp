@@ -40,10 +40,12 @@ void resize_batch(Draft& draft, const BatchInputs& batch, const Size& size) {
     draft.options.input_shapes.push_back(std::move(shape));
   }
   draft.refresh();
-  // This is a step on the way, and not what the inputs end up as.
-  const std::size_t changes = draft.changes.size();
+  const std::ptrdiff_t earlier = std::ssize(draft.changes);
   pin(draft);
-  draft.changes.resize(changes);
+  // These shapes are a step on the way, and not what the inputs end up with.
+  const auto is_shape = [](const Change& change) { return change.kind.code == "input-shape"; };
+  draft.changes.erase(std::remove_if(draft.changes.begin() + earlier, draft.changes.end(), is_shape),
+                      draft.changes.end());
 }
 
 // Inputs may have a name each for what the caller says is one batch.
@@ -164,7 +166,7 @@ BatchAxes axes_to_remove(const infer::Analysis& analysis, const BatchInputs& bat
     const auto known = named.find(value);
     const OptionalAxis axis = known != named.end() ? known->second : own_axis(tracking.values[value]);
     const batch::Sizes dims = geometry.dims(value);
-    if (axis && *axis < dims.size() && dims[*axis].is(1)) axes[value] = axis;
+    if (axis && analysis.types[value].is_tensor() && *axis < dims.size() && dims[*axis].is(1)) axes[value] = axis;
   }
   return axes;
 }

@@ -8,6 +8,7 @@
 namespace trueshape::rewrite {
 
 void SizeMaker::offer(ir::ValueId value, const Sizes& dims) {
+  if (!draft_.analysis().types[value].is_tensor()) return;
   for (std::size_t axis = 0; axis < dims.size(); ++axis) {
     if (!dims[axis].is_formula()) continue;
     sources_[facts_.present(dims[axis]).bits()].try_emplace(draft_.model.values[value].graph, Source{value, axis});
