@@ -24,6 +24,7 @@ using batch::Tracking;
 using sym::Dim;
 
 constexpr std::string_view kBatchName = "batch";
+constexpr ChangeKind kUnchanged = {"batch-unknown", "outputs that keep their shape, as no batch axis is known in them"};
 constexpr ChangeKind kDynamic = {"batch-dynamic", "inputs and outputs with any number of samples"};
 
 ir::DeclaredType declared_type(const Draft& draft, ir::ValueId input) {
@@ -157,8 +158,8 @@ std::map<ir::ValueId, OptionalAxis> axes_of_named(const infer::Analysis& analysi
 }
 
 // For a batch of 1. What showed while it had a name counts first.
-BatchAxes axes_to_remove(const infer::Analysis& analysis, const BatchInputs& batch,
-                         const std::map<ir::ValueId, OptionalAxis>& named) {
+BatchAxes axes_to_remove(Draft& draft, const BatchInputs& batch, const std::map<ir::ValueId, OptionalAxis>& named) {
+  const infer::Analysis& analysis = draft.analysis();
   const Tracking tracking = batch::track(analysis, batch, batch::Purpose::Removing);
   const batch::Geometry geometry(analysis, 1);
   BatchAxes axes(tracking.values.size());
@@ -167,6 +168,11 @@ BatchAxes axes_to_remove(const infer::Analysis& analysis, const BatchInputs& bat
     const OptionalAxis axis = known != named.end() ? known->second : own_axis(tracking.values[value]);
     const batch::Sizes dims = geometry.dims(value);
     if (axis && analysis.types[value].is_tensor() && *axis < dims.size() && dims[*axis].is(1)) axes[value] = axis;
+  }
+  for (const ir::Declaration& output : draft.model.graphs[draft.model.main].outputs) {
+    const batch::Carrier& carrier = tracking.values[output.value];
+    if (!carrier.holds_samples || carrier.place || named.contains(output.value)) continue;
+    draft.note(kUnchanged, printable(draft.model.values[output.value].name));
   }
   return axes;
 }
@@ -220,7 +226,7 @@ void remove_batch(Draft& draft, const BatchInputs& batch) {
   resize_batch(draft, batch, 1);
   fold(draft);
   require_coverage(draft);
-  remove_axes(draft, axes_to_remove(draft.analysis(), batch, named));
+  remove_axes(draft, axes_to_remove(draft, batch, named));
   drop_dead_code(draft);
 }
 
