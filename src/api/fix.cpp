@@ -42,7 +42,7 @@ FixResult fix(const Model& model, const FixOptions& rewrites, const Options& opt
   const auto rewriting = std::make_shared<Rewriting>(model, options, rules);
   try {
     OutputModel::State output{rewriting, &rewriting->model, rewrite::fix(rewriting->draft, rewrites)};
-    const infer::Analysis& analysis = rewriting->draft.analysis();
+    infer::Analysis& analysis = rewriting->draft.analysis();
     return {OutputModel(std::make_shared<const OutputModel::State>(std::move(output))),
             std::move(rewriting->draft.changes), report::describe_faults(analysis, analysis.diagnostics, {})};
   } catch (const rewrite::Refusal& refusal) {

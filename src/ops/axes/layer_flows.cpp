@@ -139,15 +139,19 @@ void quantized_mat_mul(Labeller& op) {
   if (op.rank(Right) >= 2) op.mix(op.output_rank() - 1);
 }
 
+// An operand may have its last two axes swapped, and then the first of the two before its batch axes.
 void fused_mat_mul(Labeller& op) {
-  if (op.integer("transBatchA", 0) != 0 || op.integer("transBatchB", 0) != 0) Labeller::give_up();
   matrix_product(op, 0, 1);
   for (const std::size_t input : {0, 1}) {
-    if (op.integer(input == 0 ? "transA" : "transB", 0) == 0 || op.rank(input) < 2) continue;
+    if (op.rank(input) < 2) continue;
     Labels& labels = op.flow.inputs[input];
-    std::swap(labels[labels.size() - 1], labels[labels.size() - 2]);
-    if (const Label label = std::max(labels[labels.size() - 1], labels[labels.size() - 2]); label != kNoLabel) {
-      op.require(label);
+    if (op.integer(input == 0 ? "transA" : "transB", 0) != 0) {
+      op.require(std::max(labels.end()[-1], labels.end()[-2]));
+      std::swap(labels.end()[-1], labels.end()[-2]);
+    }
+    if (op.integer(input == 0 ? "transBatchA" : "transBatchB", 0) != 0) {
+      op.flow.required = kEveryLabel;
+      std::rotate(labels.begin(), labels.end() - 2, labels.end() - 1);
     }
   }
 }
