@@ -16,6 +16,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 include(cmake/Dependencies.cmake)
+include(cmake/Page.cmake)
 
 # Gives one of our own targets the internal headers, the libraries and the warnings.
 function(trueshape_configure target)
@@ -43,6 +44,7 @@ target_include_directories(trueshape PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_
 target_compile_features(trueshape PUBLIC cxx_std_20)
 trueshape_configure(trueshape)
 trueshape_precompile(trueshape)
+set_source_files_properties(src/report/page/page.cpp PROPERTIES INCLUDE_DIRECTORIES "${generated_dir}")
 
 if(program_sources)
   add_executable(trueshape_program ${program_sources})

@@ -18,6 +18,8 @@ struct Arguments : OptionText {
   std::string tensor;
   std::optional<int> axis;
   std::vector<std::string> rules;
+  std::optional<std::string> fit;
+  std::string solve;
   FixOptions fix;
   bool json = false;
   bool dot = false;

@@ -15,6 +15,7 @@ int run_check(const Arguments& arguments);
 int run_explain(const Arguments& arguments);
 int run_fix(const Arguments& arguments);
 int run_verify(const Arguments& arguments);
+int run_report(const Arguments& arguments);
 int run_operators(const Arguments& arguments);
 
 }  // namespace trueshape::cli

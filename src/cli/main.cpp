@@ -24,6 +24,7 @@ class Program {
     add_explain();
     add_fix();
     add_verify();
+    add_report();
     add_operators();
   }
 
@@ -126,6 +127,20 @@ class Program {
     add_batch(command);
     command.add_flag("--particle-transformer", arguments_.fix.particle_transformer,
                      "Check that the inputs share one batch and one number of particles, and fold");
+  }
+
+  void add_report() {
+    CLI::App& command = add_command("report", "Count parameters, multiply-accumulates and memory, at any size",
+                                    "report model.onnx --dim seq=512 --fit 2GiB --solve batch", run_report);
+    add_model_options(command);
+    command.add_option("-o,--output", arguments_.output, "Write a page that recomputes all for any sizes")
+        ->check([](const std::string& path) { return path.ends_with(".onnx") ? "the page is HTML, not a model" : ""; })
+        ->type_name("PAGE.html");
+    add_batch(command);
+    CLI::Option* fit = command.add_option("--fit", arguments_.fit, "The memory that there is, such as 2GiB");
+    CLI::Option* solve = command.add_option("--solve", arguments_.solve, "Find the largest size of this dim that fits");
+    fit->type_name("SIZE")->needs(solve);
+    solve->type_name("DIM")->needs(fit);
   }
 
   void add_explain() {

@@ -57,12 +57,25 @@ struct Scope {
   bool is_certain = true;  // it runs in every run of the model
   bool is_trial = false;   // its inputs are a guess, so nothing that is found in it is kept
   bool has_failed = false;
+  Dim runs;  // how often it runs each time that its node does; unknown for a branch that the data chooses
+  Dim trip;  // the symbol that counts a loop's trips
+};
+
+// One pass through a body or a function, with the types that its values had in that pass.
+struct Visit {
+  ir::NodeId node;
+  ir::GraphId graph;
+  Dim runs;
+  Dim trip;
+  std::size_t first_inner = 0;  // the visits from there up to this one were made during it
+  std::vector<std::pair<ir::ValueId, Type>> types;
+  std::vector<std::span<const ir::Attribute>> attributes;  // for each node as it runs, with references resolved
 };
 
 // An analysis for folding takes no input dim to be positive and no pooling window to fit, since a constant must be
 // right wherever the model runs. It keeps the elements of a body's value where they are the same constants on every
-// visit.
-enum class Purpose : std::uint8_t { Shapes, Folding };
+// visit. An analysis for costs keeps each visit.
+enum class Purpose : std::uint8_t { Shapes, Folding, Costs };
 
 struct Analysis {
   Analysis(const ir::Model& model, const Registry& registry, Policy policy);
@@ -85,6 +98,7 @@ struct Analysis {
   std::vector<Diagnostic> diagnostics;      // in the order in which the nodes run; none yet about declarations
   Store<ir::Graph, std::vector<ir::NodeId>> orders;  // for each graph whose nodes are not sorted
 
+  std::vector<Visit> visits;      // in the order in which they end; without those that fail
   std::vector<bool> was_visited;  // by graph, for bodies and functions; a branch that is never taken is not
   std::map<ir::GraphId, sym::Facts> facts_inside;              // of the bodies that have a scope of their own
   std::map<std::string_view, std::size_t> input_dims_by_name;  // by either of their names

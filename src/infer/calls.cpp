@@ -92,8 +92,8 @@ Types Engine::run_function(ir::NodeId id, const ir::Function& function, std::spa
   callers_attributes_ = outer_attributes;
   imports_ = outer_imports;
 
-  // A new symbol stands for a size of this call alone.
-  if (analysis_.algebra.symbol_count() == symbols_before) {
+  // A new symbol stands for a size of this call alone, and every call has its own cost.
+  if (analysis_.algebra.symbol_count() == symbols_before && analysis_.purpose != Purpose::Costs) {
     call_cache_.try_emplace(std::move(key), results.begin(), results.end());
   }
   return results;

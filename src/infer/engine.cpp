@@ -204,6 +204,7 @@ Types Engine::run_body(ir::NodeId node, ir::GraphId body, std::span<const Type> 
 
   Scope* outer = std::exchange(scope_, &scope);
   const std::size_t remembered = earlier_contents_.size();
+  const std::size_t first_inner = analysis_.visits.size();
   calls_.push_back(node);
   is_running_[body.index] = true;
   for_each_value(model_, graph, [&](ir::ValueId value) { analysis_.types[value] = {}; });
@@ -217,6 +218,10 @@ Types Engine::run_body(ir::NodeId node, ir::GraphId body, std::span<const Type> 
     if (const ir::ValueId value = graph.outputs[index].value) results[index] = analysis_.types[value];
   }
   if (!scope.is_trial) record_visit(body);
+  if (!scope.is_trial && analysis_.purpose == Purpose::Costs) {
+    keep_visit(outer == &scope ? Visit{node, body, 1, {}, first_inner}
+                               : Visit{node, body, scope.runs, scope.trip, first_inner});
+  }
   if (outer != &scope) forget_since(remembered);
   is_running_[body.index] = false;
   calls_.pop_back();
@@ -236,6 +241,19 @@ void Engine::record_visit(ir::GraphId graph) {
     if (analysis_.purpose == Purpose::Folding) type.content = settled_content(value);
     stated_[value] = is_first ? type : analysis_.store.join(stated_[value], type);
   });
+}
+
+void Engine::keep_visit(Visit visit) {
+  if (scope_->has_failed) return analysis_.visits.resize(visit.first_inner);
+  for_each_value(model_, model_.graphs[visit.graph], [&](ir::ValueId value) {
+    const Type& type = analysis_.types[value];
+    const auto present = [&](Dim dim) { return scope_->facts.present(dim); };
+    visit.types.emplace_back(value, analysis_.store.map_dims(type, present)).second.content = type.content;
+  });
+  for (const ir::NodeId node : analysis_.nodes_in_order(visit.graph)) {
+    visit.attributes.push_back(attributes_of(model_.nodes[node]));
+  }
+  analysis_.visits.push_back(std::move(visit));
 }
 
 // The one of the earlier visits where it is equal, so that a join keeps it.

@@ -93,6 +93,7 @@ class Engine {
   bool may_visit(ir::NodeId node, ir::GraphId body);
   void forget_since(std::size_t remembered);
   void record_visit(ir::GraphId graph);
+  void keep_visit(Visit visit);
   const Content* settled_content(ir::ValueId value);
   void publish_bodies();
 

@@ -41,10 +41,10 @@ BatchReport batch_report(const infer::Analysis& analysis, const batch::Tracking&
 }
 
 std::string place_text(const infer::Analysis& analysis, const batch::Carrier& carrier) {
-  if (!carrier.place) return carrier.holds_samples ? "batch: unknown" : "";
+  if (!carrier.place) return carrier.holds_samples ? "unknown" : "";
   const auto [axis, outer, inner] = *carrier.place;
-  if (carrier.place->is_whole_axis()) return fmt::format("batch: axis {}", axis);
-  return fmt::format("batch: axis {} as {}batch{}", axis, outer.is(1) ? "" : factor_text(analysis, outer) + " x ",
+  if (carrier.place->is_whole_axis()) return fmt::format("axis {}", axis);
+  return fmt::format("axis {} as {}batch{}", axis, outer.is(1) ? "" : factor_text(analysis, outer) + " x ",
                      inner.is(1) ? "" : " x " + factor_text(analysis, inner));
 }
 

@@ -12,7 +12,7 @@ namespace trueshape::report {
 
 BatchReport batch_report(const infer::Analysis& analysis, const batch::Tracking& tracking);
 
-// `batch: axis 1`, `batch: axis 0 as batch x 4` or `batch: unknown`; empty for a value without one.
+// `axis 1`, `axis 0 as batch x 4` or `unknown`; empty for a value without one.
 std::string place_text(const infer::Analysis& analysis, const batch::Carrier& carrier);
 
 std::string_view code_of(const batch::Obstacle& obstacle);

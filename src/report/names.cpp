@@ -14,6 +14,13 @@ std::string qualified_name(const ir::Operator& op) {
   return printable(op.domain.empty() ? std::string(op.name) : fmt::format("{}::{}", op.domain, op.name));
 }
 
+// Nodes are numbered as they are read, so the search is needed only after a body or an edit.
+std::size_t position_of(const std::vector<ir::NodeId>& nodes, ir::NodeId node) {
+  const std::size_t likely = nodes.empty() ? 0 : node.index - nodes.front().index;
+  if (likely < nodes.size() && nodes[likely] == node) return likely;
+  return static_cast<std::size_t>(std::ranges::find(nodes, node) - nodes.begin());
+}
+
 }  // namespace
 
 std::string operator_text(const ir::Model& model, ir::NodeId node) {
@@ -23,9 +30,8 @@ std::string operator_text(const ir::Model& model, ir::NodeId node) {
 std::string node_text(const ir::Model& model, ir::NodeId node) {
   const ir::Node& source = model.nodes[node];
   if (!source.name.empty()) return fmt::format("{} {}", operator_text(model, node), in_quotes(source.name));
-  const std::vector<ir::NodeId>& nodes = model.graphs[source.graph].nodes;
   const std::string text =
-      fmt::format("{} #{}", operator_text(model, node), std::find(nodes.begin(), nodes.end(), node) - nodes.begin());
+      fmt::format("{} #{}", operator_text(model, node), position_of(model.graphs[source.graph].nodes, node));
   for (const ir::ValueId output : model.outputs(source)) {
     if (output) return fmt::format("{} (output {})", text, in_quotes(model.values[output].name));
   }

@@ -46,7 +46,7 @@ std::string value_section(const Analysis& analysis, const Tracking* tracking, st
     rows.push_back({printable(analysis.model.values[value].name),
                     type_text(analysis, type) + (elements.empty() ? "" : " = " + elements)});
     const std::string place = tracking != nullptr ? place_text(analysis, tracking->values[value]) : "";
-    if (!place.empty()) rows.back().text += "  " + place;
+    if (!place.empty()) rows.back().text += "  batch: " + place;
   }
   return section(title, rows, most);
 }

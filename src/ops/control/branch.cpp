@@ -128,6 +128,7 @@ void run_both(Context& op, Branch& first, Branch& second) {
   const std::size_t first_diagnostic = op.engine().analysis().diagnostics.size();
   for (Branch* branch : {&first, &second}) {
     branch->scope.is_certain = false;
+    branch->scope.runs = op.facts().select(branch->is_taken, 1, 0);
     branch->results = op.engine().run_body(op.node(), branch->body, {}, branch->scope);
   }
   if (first.scope.has_failed && second.scope.has_failed) return op.engine().confirm_fault(first_diagnostic);

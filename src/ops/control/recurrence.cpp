@@ -34,6 +34,8 @@ Recurrence::Recurrence(Context& op, ir::GraphId body, std::span<const Type> init
 void Recurrence::run(Dim limit, bool is_trial, bool is_certain) {
   scope_ = op_.engine().open_scope();
   scope_.repeats = true;
+  scope_.runs = limit;
+  scope_.trip = trip_;
   scope_.is_trial |= is_trial;
   scope_.is_certain &= is_certain;
   scope_.facts.assume(trip_ < limit);

@@ -137,19 +137,6 @@ class Printer {
     text_ += "\n";
   }
 
-  static std::string meaning_of(const CheckResult& result) {
-    const auto count = [&](Severity severity) {
-      return static_cast<std::size_t>(std::ranges::count(result.findings, severity, &Finding::severity));
-    };
-    if (result.verdict == Verdict::Broken)
-      return "the model cannot run; " + count_text(count(Severity::Error), "error");
-    if (result.verdict == Verdict::Stale)
-      return "the graph is sound, but its annotations are not; `trueshape fix` mends them";
-    const std::size_t warnings = count(Severity::Warning);
-    return fmt::format("no fault found{}{}", result.requirements.empty() ? "" : " at sizes that meet the requirements",
-                       warnings == 0 ? "" : "; " + count_text(warnings, "warning"));
-  }
-
   const TextStyle& style_;
   std::string text_;
 };
@@ -160,6 +147,18 @@ std::string_view name_of(Severity severity) { return severity == Severity::Error
 
 std::string_view name_of(Verdict verdict) {
   return verdict == Verdict::Ok ? "ok" : verdict == Verdict::Stale ? "stale" : "broken";
+}
+
+std::string meaning_of(const CheckResult& result) {
+  const auto count = [&](Severity severity) {
+    return static_cast<std::size_t>(std::ranges::count(result.findings, severity, &Finding::severity));
+  };
+  if (result.verdict == Verdict::Broken) return "the model cannot run; " + count_text(count(Severity::Error), "error");
+  if (result.verdict == Verdict::Stale)
+    return "the graph is sound, but its annotations are not; `trueshape fix` mends them";
+  const std::size_t warnings = count(Severity::Warning);
+  return fmt::format("no fault found{}{}", result.requirements.empty() ? "" : " at sizes that meet the requirements",
+                     warnings == 0 ? "" : "; " + count_text(warnings, "warning"));
 }
 
 std::string findings_text(std::span<const Finding> findings, const TextStyle& style) {

@@ -18,6 +18,9 @@ struct TextStyle {
 std::string_view name_of(Severity severity);
 std::string_view name_of(Verdict verdict);
 
+// What the verdict means for this model, in one line.
+std::string meaning_of(const CheckResult& result);
+
 std::string findings_text(std::span<const Finding> findings, const TextStyle& style = {});
 std::string check_text(const CheckResult& result, const TextStyle& style = {});
 

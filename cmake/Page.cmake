@@ -1,0 +1,47 @@
+# Joins the report page's HTML, CSS and scripts, and writes the result as a C++ constant under `generated_dir`.
+
+set(generated_dir "${PROJECT_BINARY_DIR}/generated")
+
+# Appends a file of the page to a variable. A change to the file makes the next build come here again.
+function(append_page_file variable name)
+  set(path "${PROJECT_SOURCE_DIR}/src/report/page/web/${name}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
+  file(READ "${path}" text)
+  set(${variable} "${${variable}}${text}" PARENT_SCOPE)
+endfunction()
+
+# A Content-Security-Policy wants its hashes in base64, and CMake gives only hex.
+function(policy_hash variable text)
+  set(alphabet "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/")
+  string(SHA256 hex "${text}")
+  set(digits "")
+  foreach(start RANGE 0 63 3)
+    string(SUBSTRING "${hex}00" ${start} 3 twelve_bits)
+    foreach(half ">> 6" "& 63")
+      math(EXPR digit "0x${twelve_bits} ${half}")
+      string(SUBSTRING "${alphabet}" ${digit} 1 letter)
+      string(APPEND digits "${letter}")
+    endforeach()
+  endforeach()
+  string(SUBSTRING "${digits}" 0 43 digits)
+  set(${variable} "${digits}=" PARENT_SCOPE)
+endfunction()
+
+block()
+  unset(page)
+  unset(style)
+  unset(script)
+  append_page_file(page page.html)
+  append_page_file(style page.css)
+  foreach(module formula text plot table main)
+    append_page_file(script ${module}.js)
+  endforeach()
+  string(REGEX REPLACE "\nimport [^\n]*" "" script "${script}")
+  policy_hash(style_hash "${style}")
+  policy_hash(script_hash "${script}")
+  string(CONFIGURE "${page}" page @ONLY)
+  string(REPLACE "<!-- style -->" "<style>${style}</style>" page "${page}")
+  string(REPLACE "<!-- script -->" "<script type=\"module\">${script}</script>" page "${page}")
+  file(CONFIGURE OUTPUT "${generated_dir}/report/page/page_text.hpp" @ONLY
+       CONTENT "#pragma once\n\nconstexpr const char* kPageText = R\"page(@page@)page\";\n")
+endblock()
