@@ -277,3 +277,25 @@ print(trueshape.infer("f.onnx").shapes["wide"])"""
 def test_the_versions_agree(program):
     assert subprocess.check_output([program, "--version"], text=True) == f"trueshape {trueshape.__version__}\n"
     assert f'version = "{trueshape.__version__}"' in (Path(__file__).parent.parent / "pyproject.toml").read_text()
+
+
+def test_report_gives_costs_as_data_and_writes_the_page(tmp_path):
+    model = parse("g (float[n, 2] x) => (y) <float[2, 3] w = {1, 2, 3, 4, 5, 6}> { [project] y = MatMul(x, w) }")
+    costs = trueshape.report(model, fit=1024, solve="n", page=tmp_path / "page.html")
+    assert costs.parameters == (trueshape.ParameterGroup("float", 1, 6, 24),)
+    assert costs.operators == (trueshape.OperatorCost("MatMul", 1, trueshape.Amount("6*n", None)),)
+    assert (str(costs.peak_bytes), costs.peak_candidates[0].node.name) == ("20*n", "project")
+    assert [(tensor.name, tensor.bytes.formula) for tensor in costs.live_at_peak] == [("y", "12*n"), ("x", "8*n")]
+    assert costs.fit == trueshape.Fit("n", 1024, "memory", 50, 1024, {})
+    assert "project" in (tmp_path / "page.html").read_text()
+    assert trueshape.report(model, dims={"n": 5}).multiply_accumulates.value == 30
+
+
+def test_report_says_what_it_cannot_count():
+    costs = trueshape.report(parse("g (float[n] x) => (y) { y = my.Odd(x) }"))
+    assert [each.code for each in costs.left_out] == ["unknown-operator", "unknown-size"]
+    assert (costs.counts_all_work, costs.counts_all_memory) == (False, False)
+    with pytest.raises(trueshape.ModelError, match="'sum'"):
+        trueshape.report(parse(BROKEN))
+    with pytest.raises(trueshape.UsageError, match="go together"):
+        trueshape.report(parse(HALVES), fit="1GB")

@@ -5,3 +5,4 @@
 #include "trueshape/fix.hpp"           // IWYU pragma: export
 #include "trueshape/infer_shapes.hpp"  // IWYU pragma: export
 #include "trueshape/inference.hpp"     // IWYU pragma: export
+#include "trueshape/report.hpp"        // IWYU pragma: export

@@ -182,6 +182,37 @@ nb::object to_python(const BatchReport& report) {
   return make("BatchReport", report.size.empty() ? Dim() : Dim::from_text(report.size), places, report.obstacles);
 }
 
+nb::object to_python(const Amount& amount) { return make("Amount", amount.formula, amount.value); }
+
+nb::object to_python(const ParameterGroup& group) {
+  return make("ParameterGroup", group.element, group.tensors, group.elements, group.bytes);
+}
+
+nb::object to_python(const OperatorCost& cost) {
+  return make("OperatorCost", cost.op, cost.nodes, cost.multiply_accumulates);
+}
+
+nb::object to_python(const Moment& moment) { return make("Moment", moment.node, moment.bytes); }
+
+nb::object to_python(const LiveTensor& tensor) {
+  return make("LiveTensor", tensor.name, tensor.type, tensor.bytes, tensor.is_exact);
+}
+
+nb::object to_python(const Omission& omission) { return make("Omission", omission.code, omission.message); }
+
+nb::object to_python(const Fit& fit) {
+  const nb::object limit =
+      fit.limit == Fit::Limit::None ? nb::none() : to_python(name_in(std::array{"memory", "requirement"}, fit.limit));
+  return make("Fit", fit.budget.dim, fit.budget.bytes, limit, fit.size, fit.bytes,
+              Sizes(fit.tied.begin(), fit.tied.end()));
+}
+
+nb::object to_python(const CostReport& costs) {
+  return make("CostReport", costs.parameters, costs.parameter_count, costs.parameter_bytes, costs.multiply_accumulates,
+              costs.operators, costs.peak_bytes, costs.peak_candidates, costs.live_at_peak, costs.left_out,
+              costs.counts_all_work, costs.counts_all_memory, costs.fit, to_text(costs));
+}
+
 nb::tuple graph_to_python(Inference& inference) { return GraphConverter().convert(inference); }
 
 std::int64_t integer_from(nb::handle number) {

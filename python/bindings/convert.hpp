@@ -45,6 +45,14 @@ nb::object to_python(const Explanation& explanation);
 nb::object to_python(const Change& change);
 nb::object to_python(const BatchObstacle& obstacle);
 nb::object to_python(const BatchReport& report);
+nb::object to_python(const Amount& amount);
+nb::object to_python(const ParameterGroup& group);
+nb::object to_python(const OperatorCost& cost);
+nb::object to_python(const Moment& moment);
+nb::object to_python(const LiveTensor& tensor);
+nb::object to_python(const Omission& omission);
+nb::object to_python(const Fit& fit);
+nb::object to_python(const CostReport& costs);
 
 template <class Items, class Convert>
 nb::object tuple_of(const Items& items, const Convert& convert) {

@@ -159,6 +159,20 @@ nb::tuple fix_model(const Request& request, const nb::dict& flags) {
   return nb::make_tuple(std::move(result.model), to_python(result.changes), to_python(result.warnings));
 }
 
+// An empty text stands for an argument that is not given.
+nb::object report_on(const Request& request, const nb::dict& wishes) {
+  const std::string fit = text_from(wishes["fit"]);
+  const std::string page = text_from(wishes["page"]);
+  const std::vector<std::string> batch = vector_from(wishes["batch"], text_from);
+  std::optional<Budget> budget;
+  if (!fit.empty()) budget = Budget{parse_bytes(fit), text_from(wishes["solve"])};
+  return to_python(without_gil([&] {
+    Report report(request.model, request.options, request.rules);
+    if (!page.empty()) report.save_page(page, batch);
+    return report.costs(budget);
+  }));
+}
+
 void bind_all(nb::module_& module) {
   // A rule that refers to its own Rules makes a cycle that the collector cannot see, and lives until the exit.
   nb::set_leak_warnings(false);
@@ -173,7 +187,8 @@ void bind_all(nb::module_& module) {
            [](const Request& self) {
              return without_gil([&] { return Inference(self.model, self.options, self.rules); });
            })
-      .def("fix", &fix_model);
+      .def("fix", &fix_model)
+      .def("report", &report_on);
   module.def("infer_shapes", &infer_shapes_of);
   module.attr("version") = TRUESHAPE_VERSION;
 }

@@ -1,6 +1,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NoReturn
 
+from ._costs import CostReport
 from ._dims import Dim, Shape, Size
 from ._findings import BatchReport, Change, CheckResult, Coverage, Diagnostic, Explanation
 from ._graph import Attribute, Graph, Type, Value
@@ -77,4 +78,5 @@ class Inference:
 class Request:
     def __init__(self, source: bytes | str, options: Mapping[str, Any], rules: Rules, /) -> None: ...
     def infer(self) -> Inference: ...
+    def report(self, wishes: Mapping[str, Any], /) -> CostReport: ...
     def fix(self, rewrites: Mapping[str, Any], /) -> tuple[OutputModel, tuple[Change, ...], tuple[Diagnostic, ...]]: ...

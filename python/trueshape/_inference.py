@@ -1,4 +1,4 @@
-"""Inferring, checking, explaining and fixing a model."""
+"""Inferring, checking, explaining, fixing and measuring a model."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from ._errors import UsageError
 from ._options import request_for
 from ._sources import HeldBack, LightModel, as_proto, whole
 from ._tables import html_table
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from . import _core
+    from ._costs import CostReport
     from ._dims import Shape, Size
     from ._findings import BatchReport, Change, CheckResult, Coverage, Diagnostic, Explanation, Requirement
     from ._graph import Graph, Value
@@ -238,3 +240,32 @@ def fix(
         "batch": _batch_choices(batch),
     }
     return FixResult(*request_for(whole(model), options).fix(rewrites))
+
+
+def report(
+    model: ModelLike,
+    *,
+    fit: int | str | None = None,
+    solve: str | None = None,
+    page: Path | None = None,
+    batch: int | str | Sequence[str] = (),
+    **options: Unpack[Options],
+) -> CostReport:
+    """Returns a model's parameters, multiply-accumulates and peak memory. Raises ModelError if it does not run.
+
+    Args:
+        fit: The memory that there is, in bytes or as `"2GiB"`.
+        solve: The dim whose largest size within `fit` is wanted. `dims` must give the others.
+        page: Where to write an HTML page that recomputes all for any sizes, even if the model does not run.
+        batch: Where the inputs have their batch, for the page, as for `fix`.
+    """
+    if (fit is None) != (solve is None):
+        raise UsageError("fit and solve go together")
+    proto = as_proto(model)
+    wishes = {
+        "fit": "" if fit is None else str(fit),
+        "solve": solve or "",
+        "page": os.fspath(page or ""),
+        "batch": _batch_choices(batch),
+    }
+    return request_for(whole(model) if proto is None else LightModel(proto).to_bytes(), options).report(wishes)

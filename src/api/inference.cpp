@@ -46,12 +46,15 @@ std::optional<Sizes> sizes_from(infer::Analysis& analysis, std::span<const std::
 
 }  // namespace
 
-void api::throw_if_errors(infer::Analysis& analysis, const Options& options) {
-  std::vector<Finding> findings = report::findings_of(analysis, options);
-  if (!report::has_errors(findings)) return;
+ModelError api::model_error(std::vector<Finding> findings) {
   const Finding& first = findings.front();
   const std::string message = first.node ? fmt::format("{}: {}", first.node->label, first.message) : first.message;
-  throw ModelError(message, std::move(findings));
+  return {message, std::move(findings)};
+}
+
+void api::throw_if_errors(infer::Analysis& analysis, const Options& options) {
+  std::vector<Finding> findings = report::findings_of(analysis, options);
+  if (report::has_errors(findings)) throw model_error(std::move(findings));
 }
 
 std::string to_text(const Finding& finding) { return report::findings_text({&finding, 1}); }

@@ -32,6 +32,9 @@ struct Analyzed {
   std::unique_ptr<infer::Analysis> analysis;
 };
 
+// The first finding is its cause.
+ModelError model_error(std::vector<Finding> findings);
+
 void throw_if_errors(infer::Analysis& analysis, const Options& options);
 
 }  // namespace api

@@ -134,7 +134,6 @@ class Program {
                                     "report model.onnx --dim seq=512 --fit 2GiB --solve batch", run_report);
     add_model_options(command);
     command.add_option("-o,--output", arguments_.output, "Write a page that recomputes all for any sizes")
-        ->check([](const std::string& path) { return path.ends_with(".onnx") ? "the page is HTML, not a model" : ""; })
         ->type_name("PAGE.html");
     add_batch(command);
     CLI::Option* fit = command.add_option("--fit", arguments_.fit, "The memory that there is, such as 2GiB");

@@ -94,6 +94,17 @@ TEST(PublicRules, InferASingleNode) {
   EXPECT_EQ(infer_node(call).at(0).text, "int8[2*n + 2, 3]");
 }
 
+TEST(PublicApi, ReportsCosts) {
+  Report report(Model::parse(model_with("Relu")));
+  const CostReport costs = report.costs(Budget{parse_bytes("1.5 KiB"), "n"});
+  EXPECT_EQ(costs.peak_bytes.formula, "48*n");
+  EXPECT_EQ(costs.fit.value_or(Fit()).size, 32);
+  EXPECT_TRUE(report.page().starts_with("<!DOCTYPE html>"));
+  EXPECT_EQ(Report(Model::parse(model_with("Relu")), {.dims = {{"n", 2}}}).costs().peak_bytes.value, 96);
+  EXPECT_THROW(Report(Model::parse(model_with("MatMul"))).costs(), ModelError);
+  EXPECT_THROW(parse_bytes("nan"), UsageError);
+}
+
 TEST(PublicApi, ThreadsShareAModelAndRules) {
   const Model model = Model::parse(model_with("Halve"));
   Rules rules;

@@ -4,9 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <charconv>
-#include <cmath>
 #include <set>
 
 #include "infer/input_names.hpp"
@@ -69,24 +66,6 @@ std::set<SymbolId> tied_dims(const infer::Analysis& analysis, std::span<const Co
 }
 
 }  // namespace
-
-std::int64_t parse_bytes(std::string_view text) {
-  double number = 0;
-  const char* end = std::from_chars(text.data(), text.data() + text.size(), number, std::chars_format::fixed).ptr;
-  std::string unit(end, text.data() + text.size());
-  std::erase(unit, ' ');
-  std::ranges::transform(unit, unit.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  const std::size_t prefix = unit.empty() ? std::string_view::npos : std::string_view("kmgt").find(unit.front());
-  const std::string rest = prefix == std::string_view::npos ? unit : unit.substr(1);
-  const bool has_prefix = prefix != std::string_view::npos && (rest == "b" || rest == "ib");
-  const double bytes = number * (has_prefix ? std::pow(rest == "b" ? 1000.0 : 1024.0, prefix + 1) : 1);
-  constexpr double kMost = 1e18;
-  if ((has_prefix || unit.empty() || unit == "b") && bytes >= 1 && bytes <= kMost) {
-    return static_cast<std::int64_t>(std::floor(bytes + 1e-3));  // so that 1.001 kB is not 1000 bytes
-  }
-  throw UsageError(
-      fmt::format("{} is no amount of memory; write it as 2GiB, 500MB or a number of bytes", in_quotes(text)));
-}
 
 Fit fit(infer::Analysis& analysis, std::span<const Condition> conditions, std::span<const Peak> peaks,
         std::int64_t parameter_bytes, const Budget& budget) {

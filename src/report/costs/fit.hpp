@@ -3,15 +3,11 @@
 // The largest size of one input dim that fits in a given memory.
 
 #include <span>
-#include <string_view>
 
 #include "report/costs/peaks.hpp"
 #include "trueshape/costs.hpp"
 
 namespace trueshape::report {
-
-// Reads `2GiB`, `1.5 GB` or a number of bytes. Throws UsageError.
-std::int64_t parse_bytes(std::string_view text);
 
 // Takes memory to grow with the size. Throws UsageError if there is no such dim, or if the answer depends on another.
 Fit fit(infer::Analysis& analysis, std::span<const sym::Condition> conditions, std::span<const Peak> peaks,
