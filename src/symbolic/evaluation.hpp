@@ -1,6 +1,7 @@
 #pragma once
 
-// The number that a formula is. `value_of(atom)` gives that of a symbol, or nothing.
+// The number that a formula is. `value_of(atom)` gives that of a symbol, or nothing. If it has a member
+// `recall`, that stands in for the evaluation of each atom.
 
 #include <optional>
 
@@ -20,11 +21,11 @@ Number evaluate_with(const Atom& atom, const Values& value_of) {
   if (!result) return std::nullopt;
   if (atom.is_indicator()) return test_of(atom).accepts(*result) ? 1 : 0;
   for (const Dim arg : atom.args.subspan(1)) {
-    const Number next = evaluate_with(arg, value_of);
+    const Number next = arg.is_constant() ? Number(arg.value()) : evaluate_with(arg, value_of);
     if (!next) return std::nullopt;
     if (atom.kind == AtomKind::FloorDiv) {
       if (*next == 0 || (*next == -1 && *result == kSmallest)) return std::nullopt;
-      return static_cast<std::int64_t>(floor_quotient(*result, *next));
+      return *result / *next - (*result % *next != 0 && (*result < 0) != (*next < 0) ? 1 : 0);
     }
     const bool is_least =
         atom.kind == AtomKind::Min || (atom.kind == AtomKind::Broadcast && std::min(*result, *next) < 1);
@@ -35,12 +36,17 @@ Number evaluate_with(const Atom& atom, const Values& value_of) {
 
 template <class Values>
 Number evaluate_with(Dim dim, const Values& value_of) {
-  if (!dim.is_known()) return std::nullopt;
+  if (!dim.is_formula()) return dim.is_known() ? Number(dim.value()) : std::nullopt;
   Wide sum = constant_of(dim);
   for (const Term& term : terms_of(dim)) {
     std::int64_t product = term.coefficient;
     for (const Atom* atom : term.factors) {
-      const Number factor = evaluate_with(*atom, value_of);
+      Number factor;
+      if constexpr (requires { value_of.recall(*atom); }) {
+        factor = value_of.recall(*atom);
+      } else {
+        factor = atom->kind == AtomKind::Symbol ? value_of(*atom) : evaluate_with(*atom, value_of);
+      }
       if (!factor || __builtin_mul_overflow(product, *factor, &product)) return std::nullopt;
     }
     sum += product;

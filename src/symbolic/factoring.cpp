@@ -13,7 +13,7 @@ constexpr std::size_t kMaxTermsToFactor = 32;
 std::optional<Term> divide_term(const Term& term, const Term& divisor) {
   const auto is_later = [](const Atom* left, const Atom* right) { return left->id > right->id; };
   if (!std::ranges::includes(term.factors, divisor.factors, is_later)) return std::nullopt;
-  const Wide coefficient = Wide{term.coefficient} / divisor.coefficient;
+  const Wide coefficient = truncated_quotient(term.coefficient, divisor.coefficient);
   if (coefficient * divisor.coefficient != term.coefficient || !fits(coefficient)) return std::nullopt;
   Term quotient{static_cast<std::int64_t>(coefficient), {}};
   if (const std::size_t degree = term.factors.size() - divisor.factors.size(); degree > 0) {
@@ -27,7 +27,10 @@ std::optional<Term> divide_term(const Term& term, const Term& divisor) {
 }  // namespace
 
 Split split(Dim dim, const Term& pattern) {
-  if (!dim.is_formula()) return {0, dim};
+  const auto has_first_factor = [&](const Term& term) {
+    return std::ranges::find(term.factors, pattern.factors[0]) != term.factors.end();
+  };
+  if (std::ranges::none_of(terms_of(dim), has_first_factor)) return {0, dim};
   Sum multiplier;
   Sum rest;
   rest.add(constant_of(dim));

@@ -46,7 +46,7 @@ bool repeats_broadcast(const Knowledge& known, const Condition& condition) {
 // Whether one of the conclusions holds wherever the premise does.
 bool implies_any(const Knowledge& known, const Comparison& premise, std::span<const Comparison> conclusions) {
   // To suppose something of a long formula costs much, and seldom shows anything.
-  constexpr std::uint32_t kLongestPremise = 32;
+  constexpr std::uint32_t kLongestPremise = 16;
   if (size_of(premise.left) + size_of(premise.right) > kLongestPremise) return false;
   Knowledge supposed = known;
   return !learn(supposed, constraint_of(premise)) || std::ranges::any_of(conclusions, [&](const Comparison& each) {
@@ -152,7 +152,10 @@ Condition Facts::narrowed(const Condition& condition) const {
 
 Dim Facts::simplify_formula(Dim dim) const { return sym::simplify(*state_, dim); }
 
-Dim Facts::present(Dim dim) const { return sym::present(*state_, dim); }
+Dim Facts::present(Dim dim) const {
+  if (!dim.is_formula()) return dim;
+  return remembered(Operation::Present, dim, 0, [&] { return sym::present(*state_, dim); }, epoch_);
+}
 
 Dim Facts::min(Dim left, Dim right) const { return choose(*state_, Operation::Min, AtomKind::Min, left, right); }
 Dim Facts::max(Dim left, Dim right) const { return choose(*state_, Operation::Max, AtomKind::Max, left, right); }

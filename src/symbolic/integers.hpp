@@ -21,6 +21,8 @@ constexpr Wide magnitude(Wide value) { return value < 0 ? -value : value; }
 
 // Rounded towards zero. A wide division is a slow library call, and hardly ever needed.
 constexpr Wide truncated_quotient(Wide dividend, Wide divisor) {
+  if (((dividend | divisor) >> 32) == 0)
+    return static_cast<std::uint32_t>(dividend) / static_cast<std::uint32_t>(divisor);
   if (magnitude(dividend) > kLargest || magnitude(divisor) > kLargest) return dividend / divisor;
   return static_cast<std::int64_t>(dividend) / static_cast<std::int64_t>(divisor);
 }

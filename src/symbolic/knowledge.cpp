@@ -83,7 +83,7 @@ void Facts::State::touch() { epoch = ++tables->last_epoch; }
 
 bool Facts::State::constrains(Dim dim) const {
   return std::ranges::any_of(constraints, [&](const Constraint& fact) { return may_share_symbols(dim, fact.value); }) ||
-         std::ranges::any_of(rewrites, [&](const Rewrite& each) { return may_share_symbols(dim, each.difference()); });
+         std::ranges::any_of(rewrites, [&](const Rewrite& each) { return may_share_symbols(dim, each.difference); });
 }
 
 SymbolFacts& Facts::State::facts_of(const Atom& symbol) {

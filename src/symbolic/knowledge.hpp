@@ -16,7 +16,7 @@ struct Rewrite {
   Term pattern;
   Dim replacement;
 
-  Dim difference() const { return dim_of(pattern) - replacement; }
+  Dim difference;  // of the two
 };
 
 struct Disjunction {

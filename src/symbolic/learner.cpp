@@ -51,7 +51,7 @@ Rewrite orient(Dim zero) {
     const Summary summary = summary_of(dim_of({1, each.factors}));
     return std::tuple(remoteness(summary), summary.depth, each.factors.size());
   });
-  return {term, dim_of(term) - zero};
+  return {term, dim_of(term) - zero, zero};
 }
 
 // Each method returns false on a contradiction.
@@ -324,14 +324,14 @@ class Learner {
   template <class IsAffected>
   bool revisit_rewrites(const IsAffected& is_affected) {
     const auto stale = take_out(known_.rewrites, [&](const Rewrite& rewrite) {
-      const Dim difference = rewrite.difference();
+      const Dim difference = rewrite.difference;
       return is_affected(difference) && std::ranges::any_of(atoms_of(difference), [&](const Atom* atom) {
                return atom == rewrite.pattern.lone_atom() && atom->kind != AtomKind::Symbol
                           ? std::ranges::any_of(atom->args, [&](Dim arg) { return is_outdated(arg); })
                           : is_outdated(atom->dim);
              });
     });
-    return std::ranges::all_of(stale, [&](const Rewrite& rewrite) { return learn(is_zero(rewrite.difference())); });
+    return std::ranges::all_of(stale, [&](const Rewrite& rewrite) { return learn(is_zero(rewrite.difference)); });
   }
 
   template <class IsAffected>

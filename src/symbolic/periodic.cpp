@@ -1,6 +1,7 @@
 #include "symbolic/periodic.hpp"
 
 #include "symbolic/evaluation.hpp"
+#include "symbolic/tables.hpp"
 
 namespace trueshape::sym {
 namespace {
@@ -16,6 +17,21 @@ std::optional<Wave> wave_of(const Atom& atom) {
   if (!inner) return std::nullopt;
   const Wide common = common_divisor(inner->rise, atom.args[1].value());
   return checked_wave(inner->symbol, inner->period * (atom.args[1].value() / common), inner->rise / common);
+}
+
+std::optional<Wave> sum_of_waves(Dim dim) {
+  std::optional<Wave> sum;
+  for (const Term& term : terms_of(dim)) {
+    const auto wave = term.lone_atom() != nullptr ? wave_of(*term.lone_atom()) : std::nullopt;
+    if (!wave || (sum && sum->symbol != wave->symbol)) return std::nullopt;
+    const Wave before = sum.value_or(Wave());
+    const Wide period = common_multiple(before.period, wave->period);
+    sum =
+        checked_wave(wave->symbol, period,
+                     before.rise * (period / before.period) + wave->rise * (period / wave->period) * term.coefficient);
+    if (!sum) break;
+  }
+  return sum;
 }
 
 struct Filter {
@@ -63,18 +79,10 @@ Interval accepted_laps(const System& system, std::int64_t start, Interval laps) 
 }  // namespace
 
 std::optional<Wave> wave_of(Dim dim) {
-  std::optional<Wave> sum;
-  for (const Term& term : terms_of(dim)) {
-    const auto wave = term.lone_atom() != nullptr ? wave_of(*term.lone_atom()) : std::nullopt;
-    if (!wave || (sum && sum->symbol != wave->symbol)) return std::nullopt;
-    const Wave before = sum.value_or(Wave());
-    const Wide period = common_multiple(before.period, wave->period);
-    sum =
-        checked_wave(wave->symbol, period,
-                     before.rise * (period / before.period) + wave->rise * (period / wave->period) * term.coefficient);
-    if (!sum) break;
-  }
-  return sum;
+  if (!dim.is_formula()) return std::nullopt;
+  const Poly& poly = dim.poly();
+  if (poly.wave == nullptr) poly.wave = poly.tables->arena.make(sum_of_waves(dim));
+  return *poly.wave;
 }
 
 Dim as_one_floor(Dim dim) {
@@ -101,7 +109,7 @@ std::optional<Solutions> solve_periodic(const Knowledge& known, const Constraint
   if (magnitude(domain.low) > INT32_MAX) return std::nullopt;
   System system{{{constraint, *wave}}, wave->period};
   for (const Constraint& fact : known.constraints) system.add_if_related(fact);
-  for (const Rewrite& rewrite : known.rewrites) system.add_if_related(is_zero(rewrite.difference()));
+  for (const Rewrite& rewrite : known.rewrites) system.add_if_related(is_zero(rewrite.difference));
 
   Solutions solutions{.symbol = wave->symbol, .is_exact = system.is_complete};
   for (std::int64_t start = domain.low; start < domain.low + system.period && start <= domain.high; ++start) {

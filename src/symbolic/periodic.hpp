@@ -11,13 +11,6 @@ namespace trueshape::sym {
 
 constexpr Wide kMaxPeriod = 4096;
 
-// `f(x + period) == f(x) + rise` for every `x`.
-struct Wave {
-  const Atom* symbol = nullptr;
-  std::int64_t period = 1;
-  std::int64_t rise = 0;
-};
-
 // Nothing for another kind of formula, or a period that is too long to walk.
 std::optional<Wave> wave_of(Dim dim);
 

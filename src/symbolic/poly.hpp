@@ -3,6 +3,7 @@
 // What a formula is made of: a polynomial over atoms. Only src/symbolic looks inside.
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "symbolic/algebra.hpp"
@@ -80,6 +81,13 @@ struct Stamped {
   T value;
 };
 
+// `f(x + period) == f(x) + rise` for every `x`.
+struct Wave {
+  const Atom* symbol = nullptr;
+  std::int64_t period = 1;
+  std::int64_t rise = 0;
+};
+
 struct alignas(16) Poly {
   Algebra::Tables* tables = nullptr;
   std::span<const Term> terms;  // at least one; by falling degree, then by falling atoms
@@ -90,6 +98,7 @@ struct alignas(16) Poly {
 
   mutable Stamped<Dim> simplified;
   mutable Stamped<Interval> range;
+  mutable const std::optional<Wave>* wave = nullptr;  // once someone has asked
 };
 
 inline std::span<const Term> terms_of(Dim dim) { return dim.is_formula() ? dim.poly().terms : std::span<const Term>(); }

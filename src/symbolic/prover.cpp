@@ -33,7 +33,7 @@ Dims inequalities_of(const Knowledge& known) {
   for (const Constraint& fact : known.constraints) {
     if (fact.sign == Sign::NonNegative) facts.push_back(fact.value);
   }
-  for (const Rewrite& rewrite : known.rewrites) facts.append(Dims{rewrite.difference(), -rewrite.difference()});
+  for (const Rewrite& rewrite : known.rewrites) facts.append(Dims{rewrite.difference, -rewrite.difference});
   return facts;
 }
 

@@ -19,18 +19,32 @@ class Sampler {
   Sampler(const Knowledge& known, Samples::Point& point, std::size_t number)
       : known_(known), point_(point), number_(number) {}
 
-  Number value_of(Dim dim, int depth = 0) const {
-    if (depth > kMaxReplacements) return std::nullopt;
-    return evaluate_with(dim, [&](const Atom& symbol) -> Number {
-      const Dim replacement = known_.replacement_of(symbol);
-      return replacement.is_known() ? value_of(replacement, depth + 1) : Number(place_of(symbol));
-    });
+  Number value_of(Dim dim) const { return evaluate_with(dim, *this); }
+
+  Number operator()(const Atom& symbol) const {
+    const Dim replacement = known_.replacement_of(symbol);
+    if (!replacement.is_known()) return place_of(symbol);
+    if (replacements_ == kMaxReplacements) return std::nullopt;
+    ++replacements_;
+    const Number value = value_of(replacement);
+    --replacements_;
+    return value;
+  }
+
+  Number recall(const Atom& atom) const {
+    if (atom.id >= point_.atoms.size()) point_.atoms.resize(std::size_t{2} * atom.id);
+    if (point_.atoms[atom.id].epoch != point_.position) {
+      const Number value = evaluate_with(atom, *this);
+      point_.atoms[atom.id] = {point_.position, value};
+    }
+    return point_.atoms[atom.id].value;
   }
 
   // Moves the point to where the facts hold, as far as that is easy.
   void adjust() {
+    ++point_.position;
     facts_.append(known_.constraints);
-    for (const Rewrite& rewrite : known_.rewrites) facts_.push_back(is_zero(rewrite.difference()));
+    for (const Rewrite& rewrite : known_.rewrites) facts_.push_back(is_zero(rewrite.difference));
     std::uint64_t untrusted = 0;
     for (const Constraint& fact : facts_) {
       if (!holds(fact) && !mend(fact)) untrusted |= summary_of(fact.value).symbols;
@@ -84,6 +98,7 @@ class Sampler {
     const auto works = [&](Wide candidate) {
       if (--moves_ < 0) return false;
       value = saturated(candidate);
+      ++point_.position;
       return holds(broken) && std::all_of(std::as_const(facts_).begin(), &broken, [&](const Constraint& earlier) {
                return !may_share_symbols(earlier.value, symbol.dim) || holds(earlier);
              });
@@ -97,6 +112,7 @@ class Sampler {
     }
     if (works(1) || works(0)) return true;
     value = before;
+    ++point_.position;
     return false;
   }
 
@@ -105,6 +121,7 @@ class Sampler {
   std::size_t number_;
   SmallVector<Constraint> facts_;
   int moves_ = kMaxMoves;
+  mutable int replacements_ = 0;  // that are being evaluated
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,8 @@ class Samples {
     std::vector<std::int64_t> values;  // by symbol, where a fact has moved it from its start
     std::uint64_t untrusted = 0;       // as in Summary::symbols: those that are tied to a fact that does not hold
     std::uint32_t epoch = 0;
+    std::uint32_t position = 0;                               // changes whenever a value may have
+    std::vector<Stamped<std::optional<std::int64_t>>> atoms;  // by id, stamped with the position
   };
 
  private:

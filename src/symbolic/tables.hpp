@@ -16,7 +16,18 @@ constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t word) {
   return hash ^ (hash >> 32);
 }
 
-enum class Operation : std::uint8_t { Add, Subtract, Multiply, FloorDiv, Min, Max, Broadcast, Quotient, Prove };
+enum class Operation : std::uint8_t {
+  Add,
+  Subtract,
+  Multiply,
+  FloorDiv,
+  Min,
+  Max,
+  Broadcast,
+  Quotient,
+  Prove,
+  Present
+};
 
 struct Call {
   std::uint64_t left;

@@ -125,7 +125,7 @@ class Proposer {
   Candidates propose(const Condition& condition) {
     const Knowledge& known = after_.state();
     std::vector<Constraint> stored(known.constraints.begin(), known.constraints.end());
-    for (const Rewrite& rewrite : known.rewrites) stored.push_back(is_zero(rewrite.difference()));
+    for (const Rewrite& rewrite : known.rewrites) stored.push_back(is_zero(rewrite.difference));
     for (const SymbolId id : symbols_in(condition)) solve_for(known.tables->symbols[id.index].dim, stored);
     for (const Constraint& fact : stored) add(balanced(fact), false);
     for (const Disjunction& any : known.disjunctions) {
@@ -133,7 +133,7 @@ class Proposer {
       for (const Constraint& alternative : any.alternatives()) rewritten.add(balanced(alternative));
       add(rewritten, false);
     }
-    for (const Rewrite& rewrite : known.rewrites) add_remainder(without_internal_symbols(rewrite.difference()));
+    for (const Rewrite& rewrite : known.rewrites) add_remainder(without_internal_symbols(rewrite.difference));
     std::erase_if(candidates_, std::mem_fn(&Candidate::is_long));
     add(reduced(condition), false);
     return std::move(candidates_);

@@ -84,6 +84,8 @@ class Reshaper {
   }
 
  private:
+  using Axes = SmallVector<std::size_t>;
+
   void read(std::size_t axis) {
     const Dim size = target_[axis];
     if (!size.is_constant()) {
@@ -109,17 +111,21 @@ class Reshaper {
                   {Code::InvalidOperand, "the target can hold one -1, and no other negative size"}, Axis::whole(1));
     }
     if (doubtful_.size() == 1 && rest_axis_ == kNoAxis && follows_from_count(doubtful_[0])) return;
+    Axes may_copy;
     for (const std::size_t axis : doubtful_) {
-      const Dim size = target_[axis];
-      if (!op_.proves(size >= 0)) {
+      if (!op_.proves(target_[axis] >= 0)) {
         dims_[axis] = op_.size_from_data();
-      } else if (copies_zeros_ && !size.is(copied(axis))) {
-        dims_[axis] = op_.facts().select(size == 0, copied(axis), size);
+      } else if (copies_zeros_ && !target_[axis].is(copied(axis))) {
+        may_copy.push_back(axis);
       }
     }
-    for (const std::size_t axis : doubtful_) {
-      if (!dims_[axis].is(target_[axis]) && op_.proves(target_[axis] >= 0)) rule_out_copy(axis);
+    for (std::size_t index = may_copy.size(); index-- > 0;) {
+      Axes others = may_copy;
+      others.erase_at(index);
+      if (rule_out_copy(may_copy[index], others)) may_copy = others;
     }
+    for (const std::size_t axis : may_copy)
+      dims_[axis] = op_.facts().select(target_[axis] == 0, copied(axis), target_[axis]);
   }
 
   // Where all other sizes are positive, this one is what they leave, whether it is spelt as a size, as 0 or as -1.
@@ -145,24 +151,37 @@ class Reshaper {
     return true;
   }
 
-  // Takes a size that may be 0 as it is, if a 0 would copy a 0, or would make the node fail.
-  void rule_out_copy(std::size_t axis) {
+  // Whether a size that may be 0 can be taken as it is, since a 0 would copy a 0, or would make the node fail.
+  bool rule_out_copy(std::size_t axis, const Axes& others) {
+    constexpr std::size_t kMaxOthers = 3;
     const Dim size = target_[axis];
     sym::Facts if_zero = op_.facts();
-    if (!if_zero.assume(size == 0) || if_zero.proves(copied(axis) == 0)) {
-      dims_[axis] = size;
-    } else if (op_.has_rank(0) && (axis >= op_.rank(0) || copy_fails(if_zero, axis))) {
-      op_.require(size != 0, kZeroCopies, Axis::whole(0), Axis::whole(1));
-      dims_[axis] = size;
+    if (!if_zero.assume(size == 0) || if_zero.proves(copied(axis) == 0)) return true;
+    if (!op_.has_rank(0)) return false;
+    if (axis < op_.rank(0)) {
+      Dims dims = dims_;
+      dims[axis] = copied(axis);
+      if (rest_axis_ != kNoAxis || others.size() > kMaxOthers || !count_differs(if_zero, dims, others)) return false;
     }
+    op_.require(size != 0, kZeroCopies, Axis::whole(0), Axis::whole(1));
+    return true;
   }
 
-  bool copy_fails(const sym::Facts& if_zero, std::size_t axis) const {
-    if (rest_axis_ != kNoAxis) return false;
-    Dims dims = dims_;
+  // Whether `dims` has another count than the input, whichever of the `open` axes are 0 and copy the input's.
+  bool count_differs(const sym::Facts& facts, Dims dims, std::span<const std::size_t> open) const {
+    if (open.empty()) {
+      const Counts counts = counts_of(op_.shape(0), dims, kNoAxis);
+      const auto is_positive = [&](Dim dim) { return facts.proves(dim >= 1); };
+      return std::ranges::all_of(counts.shared, is_positive) &&
+             (facts.proves(counts.input != counts.output) || !sym::Facts(facts).assume(counts.input == counts.output));
+    }
+    const std::size_t axis = open.front();
+    sym::Facts supposed = facts;
+    if (supposed.assume(target_[axis] >= 1) && !count_differs(supposed, dims, open.subspan(1))) return false;
+    supposed = facts;
     dims[axis] = copied(axis);
-    for (Dim& dim : dims) dim = if_zero.simplify(dim);
-    return if_zero.proves(product(dims) != if_zero.simplify(op_.count(0)));
+    return axis >= op_.rank(0) || !supposed.assume(target_[axis] == 0) ||
+           count_differs(supposed, dims, open.subspan(1));
   }
 
   void fill_rest() {
