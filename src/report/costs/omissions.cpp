@@ -18,7 +18,7 @@ struct Wording {
 };
 
 constexpr Wording<Step::Gap> kOfSteps[] = {
-    {Step::Gap::UnknownOperator, "unknown-operator", "the work of {} without a rule is not counted: {}"},
+    {Step::Gap::UnknownOperator, "unknown-operator", "the work of {} without a built-in rule is not counted: {}"},
     {Step::Gap::ClosedBody, "closed-body", "what runs inside {} is not counted: {}"},
     {Step::Gap::NoCount, "no-count", "the multiply-accumulates of {} could not be counted: {}"},
     {Step::Gap::SizedByData, "work-by-data", "the work of {} depends on the data, and counts at its least: {}"},

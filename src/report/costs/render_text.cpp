@@ -26,7 +26,10 @@ constexpr Scale kBytes = {1024, {" B", " KiB", " MiB", " GiB", " TiB", " PiB", "
 std::string rounded(std::int64_t number, const Scale& scale) {
   auto value = static_cast<double>(number);
   std::size_t power = 0;
-  for (; value >= scale.base; value /= scale.base) ++power;
+  while (value >= scale.base) {
+    value /= scale.base;
+    ++power;
+  }
   const int decimals = power == 0 || value >= 100 ? 0 : value >= 10 ? 1 : 2;
   return fmt::format("{:.{}f}{}", value, decimals, scale.units.at(power));
 }

@@ -4,6 +4,7 @@
 #include <climits>
 #include <map>
 
+#include "ops/builtin.hpp"
 #include "report/costs/multiplies.hpp"
 #include "report/explain/site.hpp"
 #include "symbolic/tally.hpp"
@@ -106,7 +107,8 @@ class Scheduler {
   Step count(ir::NodeId id, std::span<const ir::Attribute> attributes) {
     const ir::Node& node = model_.nodes[id];
     const ir::Operator& op = model_.operators[node.op];
-    if (analysis_.registry.find(op.domain, op.name, INT_MAX) == nullptr)
+    // A caller's own rule tells sizes, but not work.
+    if (ops::builtin_rules().find(op.domain, op.name, INT_MAX) == nullptr)
       return {.node = id, .gap = Gap::UnknownOperator};
     if (node.has_bodies) return {.node = id, .gap = Gap::ClosedBody};
     if (counts_[node.op] == nullptr) return {id};

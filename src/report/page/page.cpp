@@ -8,6 +8,7 @@
 #include "report/page/tensor_rows.hpp"
 #include "support/text.hpp"
 #include "symbolic/printer.hpp"
+#include "trueshape/error.hpp"
 
 namespace trueshape::report {
 namespace {
@@ -23,11 +24,15 @@ std::size_t count_gaps(const Schedule& schedule) {
 // The same with its dims left open, if the page can then tell all that it can with their numbers.
 std::optional<Measurement> with_open_dims(const Measurement& pinned, Options options) {
   if (std::erase_if(options.dims, is_number) == 0 || pinned.checked.verdict == Verdict::Broken) return std::nullopt;
-  Measurement open(pinned.analysis->model, options, pinned.analysis->registry);
-  if (open.checked.verdict == Verdict::Broken || count_gaps(open.schedule) > count_gaps(pinned.schedule)) {
-    return std::nullopt;
+  try {
+    Measurement open(pinned.analysis->model, options, pinned.analysis->registry);
+    if (open.checked.verdict == Verdict::Broken || count_gaps(open.schedule) > count_gaps(pinned.schedule)) {
+      return std::nullopt;
+    }
+    return open;
+  } catch (const UsageError&) {
+    return std::nullopt;  // another option, such as a value, needs the numbers
   }
-  return open;
 }
 
 // One entry for each name that is still a symbol, and one for each that an option has made a number.
