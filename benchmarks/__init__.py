@@ -1,0 +1,1 @@
+"""Times trueshape beside its peers. scripts/benchmark runs it."""
