@@ -96,3 +96,10 @@ def test_samples_of_rules():
         rules = trueshape.Rules().parse(text)
         has_pair = trueshape.infer("custom_operator.onnx", rules=rules).shapes["pairs"] is not None
         assert has_pair == ("::Pair" in text)
+
+
+def test_readme_shows_what_the_program_prints(program):
+    for sample in samples("../README.md", "console"):
+        for command, expected in re.findall(r"^\$ trueshape (.*)\n((?:(?!\$ ).*\n)*)", sample, re.MULTILINE):
+            printed = subprocess.run([program, *command.split()], capture_output=True, text=True, check=False)
+            assert printed.stderr + printed.stdout == expected
