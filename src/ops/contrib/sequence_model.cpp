@@ -10,7 +10,7 @@ constexpr int kLstmGates = 4;
 
 // Its weights are the transposes of an LSTM's.
 void quantized_lstm(Context& op) {
-  const Recurrence sizes = recur(op, kLstmGates, op.dims<3>(2)[1]);
+  const RecurrentSizes sizes = recur(op, kLstmGates, op.dims<3>(2)[1]);
   const Dim columns = kLstmGates * sizes.hidden;
   op.require_shape(1, {sizes.directions, sizes.features, columns},
                    "the weights must have a row for each feature, and hidden_size columns for each gate");

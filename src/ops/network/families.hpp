@@ -58,7 +58,7 @@ void normalize_layer(Context& op);
 void along_axis(Context& op, std::int64_t default_axis);
 
 // The sizes of an RNN, a GRU or an LSTM.
-struct Recurrence {
+struct RecurrentSizes {
   Dim steps;
   Dim batch;
   Dim features;
@@ -67,7 +67,7 @@ struct Recurrence {
 };
 
 // All of such a layer but its two weight matrices. `hidden` is what these say of the hidden size.
-Recurrence recur(Context& op, int gates, Dim hidden);
+RecurrentSizes recur(Context& op, int gates, Dim hidden);
 
 // QuantizeLinear and DequantizeLinear.
 void quantize(Context& op);

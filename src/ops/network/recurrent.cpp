@@ -8,7 +8,7 @@ namespace {
 template <int Gates>
 void recurrent(Context& op) {
   op.require_rank(2, 3, 3);
-  const Recurrence sizes = recur(op, Gates, op.dim(2, 2));
+  const RecurrentSizes sizes = recur(op, Gates, op.dim(2, 2));
   op.require_shape(1, {sizes.directions, Gates * sizes.hidden, Dim()},
                    "the weights must have hidden_size rows for each gate and direction");
   op.require(sizes.features == op.dim(1, 2), "the input must have as many features as the weights expect", {0, 2},
@@ -25,7 +25,7 @@ constexpr Rule kRules[] = {
 
 }  // namespace
 
-Recurrence recur(Context& op, int gates, Dim hidden) {
+RecurrentSizes recur(Context& op, int gates, Dim hidden) {
   const bool batch_first = op.flag("layout");
   const Dim directions = choice(op, "direction", {"forward", "reverse", "bidirectional"}) == "bidirectional" ? 2 : 1;
   if (op.has("hidden_size")) hidden = positive_attribute(op, "hidden_size");
