@@ -43,6 +43,11 @@ Route Router::blank(Manner manner) const {
           .outputs = std::vector<std::optional<Place>>(step_.outputs.size())};
 }
 
+bool Router::is_indexed(const Place& data) const {
+  const ops::Label label = flow_.inputs[0][data.axis];
+  return label == ops::kNoLabel || flow_.mixes(label);
+}
+
 // The later a cause is in its list, the more it says.
 void Router::blame(Cause cause, ir::ValueId tensor) {
   if (cause > obstacle_.cause) obstacle_ = {cause, step_.node, tensor};

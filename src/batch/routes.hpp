@@ -41,7 +41,7 @@ class Router {
   void add_gathered(std::vector<Route>& routes);
   void add_scattered(std::vector<Route>& routes);
   std::vector<Place> own_index_places(const Place& data);
-  bool is_indexed(const Place& data) const { return flow_.inputs[0][data.axis] == ops::kNoLabel; }
+  bool is_indexed(const Place& data) const;
   Route blank(Route::Manner manner) const;
   void blame(Obstacle::Cause cause, ir::ValueId tensor = {});
 

@@ -36,6 +36,7 @@ struct Parameter {
   std::size_t input = 0;
   std::vector<std::int64_t> numbers;  // of a PerAxis, none unless all are constants
   Labels labels;                      // the axis that each entry is about
+  std::size_t entry_axis = 0;  // of the input, along which the entries lie once an axis with such a label has gone
   std::string_view text;
   bool is_list = true;
   bool is_implied = false;  // the node leaves it out, and the default follows from the shapes

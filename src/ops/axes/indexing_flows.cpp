@@ -142,6 +142,14 @@ void scatter_nd(Labeller& op) {
     op.pass(axis);
     op.label_input(2, op.rank(1) - 1 + axis - depth, axis);
   }
+  // A first axis of size 1 can go with its coordinate, and so can that of the rows.
+  if (depth < 2 || op.flow.index_rank == 0 || !op.dim(0, 0).is(1) || !op.dim(1, 0).is(1)) return;
+  op.pass(0, 3);
+  op.flow.mixed = 1;
+  Parameter coordinates{.role = Role::PerAxis, .input = 1, .labels = Labels(depth, kNoLabel)};
+  coordinates.labels[0] = 0;
+  coordinates.entry_axis = op.flow.index_rank - 1;
+  op.flow.parameters.push_back(coordinates);
 }
 
 void one_hot(Labeller& op) {

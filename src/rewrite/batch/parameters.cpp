@@ -57,8 +57,9 @@ class Restater {
     if (parameter.numbers.size() != parameter.labels.size()) {
       if (kept.size() == parameter.labels.size()) return;
       const ir::ValueId list = input(parameter.input);
-      return draft_.editor.set_input(step_.node, parameter.input,
-                                     builder_.gather(list, kept, 0, builder_.stem(list, "_entries")));
+      return draft_.editor.set_input(
+          step_.node, parameter.input,
+          builder_.gather(list, kept, parameter.entry_axis, builder_.stem(list, "_entries")));
     }
     const ops::Labels& axes = parameter.role == Role::Axes ? step_.flow.inputs[0] : step_.flow.outputs[0];
     Numbers numbers;
