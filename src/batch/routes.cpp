@@ -134,7 +134,9 @@ void Router::add_stacked(std::vector<Route>& routes) {
   for (const Place& first : inputs_[0].places) {
     const Dim stretch = geometry_.size * first.inner;
     const bool is_slice = flow_.kind == Flow::Kind::Slicing;
-    if (!is_indexed(first) || (is_slice && !is_aligned(flow_.starts[first.axis], stretch))) continue;
+    if (is_slice ? !is_indexed(first) || !is_aligned(flow_.starts[first.axis], stretch)
+                 : first.axis != flow_.index_axis)
+      continue;
     bool fits = true;
     const auto place_in = [&](ir::ValueId value) -> std::optional<Place> {
       if (!value) return std::nullopt;

@@ -48,7 +48,7 @@ struct Flow {
     Labelled,
     Regrouping,  // also, the first output holds the elements of the first input in their order
     Slicing,     // also, its lists hold bounds, which are right for one size of an axis only
-    Joining,     // also, its inputs in a row along `index_axis` are its outputs in a row
+    Joining,     // also, it joins or parts whole stretches along `index_axis`
     Measuring,   // it reads the shape of its input alone
     Gathering,   // also, the second input indexes the first
     Scattering,  // also, the second input says where in the first the third goes
@@ -66,7 +66,7 @@ struct Flow {
   std::size_t index_axis = 0;    // the first axis that a Gathering or a Scattering indexes
   std::size_t index_rank = 0;    // the axes of the indices, without one that lists the coordinates
   std::vector<sym::Dim> starts;  // of a Slicing, by axis: where an unbroken stretch begins, or unknown
-  bool joins_inputs = false;     // of a Joining; else only the first input is cut
+  bool joins_inputs = false;     // of a Joining; else it cuts its first input by sizes
   bool is_random = false;
   bool is_product = false;  // of matrices
 

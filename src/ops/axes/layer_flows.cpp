@@ -32,6 +32,16 @@ void layout(Labeller& op, std::string_view inputs, std::string_view outputs) {
 
 void batch_first(Labeller& op) { layout(op, "0*", "0"); }
 
+// Whole sets of channels, one for each place in a block, are joined or parted. TensorFlow's exports put the batch
+// there.
+void blocks(Labeller& op) {
+  batch_first(op);
+  if (op.text("mode", "DCR") != "DCR") return;
+  op.flow.kind = Flow::Kind::Joining;
+  op.flow.index_axis = 1;
+  op.flow.joins_inputs = true;
+}
+
 // A single row may come without the axis.
 void predictor(Labeller& op) {
   if (op.rank(0) >= 2) layout(op, "0*", "00");
@@ -220,12 +230,13 @@ void einsum(Labeller& op) {
 }
 
 constexpr Description kDescriptions[] = {
-    {"AveragePool Col2Im Conv ConvInteger ConvTranspose DepthToSpace GlobalAveragePool GlobalLpPool GlobalMaxPool "
-     "GroupNormalization InstanceNormalization LRN LpPool QLinearConv STFT SpaceToDepth ms.GroupNorm ms.NhwcConv "
+    {"AveragePool Col2Im Conv ConvInteger ConvTranspose GlobalAveragePool GlobalLpPool GlobalMaxPool "
+     "GroupNormalization InstanceNormalization LRN LpPool QLinearConv STFT ms.GroupNorm ms.NhwcConv "
      "ms.NhwcMaxPool ms.QLinearAveragePool ms.QLinearGlobalAveragePool ms.BiasSplitGelu",
      batch_first},
     {"ms.FusedConv ms.NhwcFusedConv", [](Labeller& op) { layout(op, "0--0", "0"); }},
     {"ms.BiasAdd", [](Labeller& op) { layout(op, "0-0", "0"); }},
+    {"DepthToSpace SpaceToDepth", blocks},
     {"DeformConv", [](Labeller& op) { layout(op, "0-0-0", "0"); }},
     {"GridSample ms.GridSample", [](Labeller& op) { layout(op, "00", "0"); }},
     {"AffineGrid", affine_grid},
