@@ -86,14 +86,9 @@ bool Facts::State::constrains(Dim dim) const {
          std::ranges::any_of(rewrites, [&](const Rewrite& each) { return may_share_symbols(dim, each.difference); });
 }
 
-SymbolFacts& Facts::State::facts_of(const Atom& symbol) {
-  if (symbol.symbol.index >= symbols.size()) symbols.resize(symbol.symbol.index + 1);
-  return symbols[symbol.symbol.index];
-}
-
 Interval Facts::State::range_of(const Atom& atom) const {
   if (atom.kind == AtomKind::Symbol) {
-    Interval range = atom.symbol.index < symbols.size() ? symbols[atom.symbol.index].range : Interval();
+    Interval range = symbols.get(atom.symbol).range;
     if (!atom.is_signed) range.low = std::max<std::int64_t>(range.low, 0);
     return range;
   }

@@ -3,13 +3,9 @@
 // The facts of one scope as they are stored, and the intervals that follow from them directly.
 
 #include "symbolic/constraint.hpp"
+#include "symbolic/symbol_table.hpp"
 
 namespace trueshape::sym {
-
-struct SymbolFacts {
-  Interval range;
-  Dim replacement;  // if known, the symbol is eliminated
-};
 
 // `pattern == replacement`, for an equation that eliminates no symbol.
 struct Rewrite {
@@ -43,14 +39,12 @@ struct Facts::State {
   Interval range_of(const Term& term) const;
   Interval range_of(Dim dim) const;
 
-  Dim replacement_of(const Atom& symbol) const {
-    return symbol.symbol.index < symbols.size() ? symbols[symbol.symbol.index].replacement : Dim();
-  }
-  SymbolFacts& facts_of(const Atom& symbol);
+  Dim replacement_of(const Atom& symbol) const { return symbols.get(symbol.symbol).replacement; }
+  SymbolFacts& facts_of(const Atom& symbol) { return symbols.edit(symbol.symbol); }
 
   Algebra::Tables* tables;
   std::uint32_t epoch = 0;
-  SmallVector<SymbolFacts> symbols;
+  SymbolTable symbols;
   SmallVector<Constraint, 4> constraints;  // inequalities and disequalities
   SmallVector<Rewrite, 2> rewrites;
   SmallVector<Disjunction, 1> disjunctions;
