@@ -94,7 +94,7 @@ class Lister {
   }
 
   ir::GraphId called_body(ir::OperatorId op) const {
-    const ir::Function* function = ir::function_of(model_, op);
+    const ir::Function* function = callees_[op];
     return function != nullptr && runs(function->body) ? function->body : ir::GraphId();
   }
 
@@ -257,6 +257,7 @@ class Lister {
 
   const infer::Analysis& analysis_;
   const ir::Model& model_;
+  ir::Callees callees_ = ir::callees_of(model_);
   std::vector<bool> is_listed_;  // by graph
   std::set<ir::NodeId> faulty_;
   std::vector<Step> steps_;

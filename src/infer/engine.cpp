@@ -9,6 +9,7 @@
 #include "infer/context.hpp"
 #include "infer/declarations.hpp"
 #include "infer/elements.hpp"
+#include "ir/imports.hpp"
 
 namespace trueshape::infer {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 // Functions and loops can make a small file stand for a huge graph. Past these, what is left stays unknown.
 constexpr std::int64_t kFreeVisits = 500'000;
 constexpr std::int64_t kVisitsPerNode = 50;
+constexpr std::size_t kVisitsPerScope = 8;  // for each level of nesting, since each adds facts to reason with
 constexpr std::size_t kMaxDepth = 128;
 constexpr std::size_t kLookAhead = 64;
 
@@ -46,7 +48,11 @@ Engine::Engine(Analysis& analysis)
       scope_(&analysis.main),
       imports_(&model_.opsets),
       meanings_(model_.operators.size()),
-      visits_left_(kFreeVisits + kVisitsPerNode * model_.nodes.size()) {}
+      visits_left_(kFreeVisits + kVisitsPerNode * model_.nodes.size()) {
+  if (model_.functions.empty()) return;
+  const ir::Callees callees = ir::callees_of(model_);
+  for (ir::OperatorId op{0}; op.index < callees.size(); ++op.index) meanings_[op].function = callees[op];
+}
 
 const Meaning& Engine::look_up(ir::OperatorId op) {
   const auto [domain, name, overload] = model_.operators[op];
@@ -60,13 +66,6 @@ const Meaning& Engine::look_up(ir::OperatorId op) {
   if (meaning.imports == nullptr || meaning.opset != opset) {
     meaning.opset = opset;
     meaning.rule = overload.empty() ? analysis_.registry.find(domain, name, opset) : nullptr;
-  }
-  if (meaning.imports == nullptr) {
-    for (const ir::Function& function : model_.functions) {
-      if (function.op.name == name && function.op.domain == domain && function.op.overload == overload) {
-        meaning.function = &function;
-      }
-    }
   }
   meaning.imports = imports_;
   return meaning;
@@ -183,7 +182,9 @@ SmallVector<ir::ValueId> Engine::parameters_of(ir::GraphId body) const {
 }
 
 bool Engine::may_visit(ir::NodeId node, ir::GraphId body) {
-  visits_left_ -= static_cast<std::int64_t>(model_.graphs[body].nodes.size()) + 1;
+  const ir::Graph& graph = model_.graphs[body];
+  const std::size_t entry = graph.owner ? kVisitsPerScope * (calls_.size() + 1) : 1;
+  visits_left_ -= static_cast<std::int64_t>(entry + graph.nodes.size());
   if (visits_left_ >= 0 && calls_.size() < kMaxDepth) return true;
   if (!std::exchange(hit_limit_, true)) {
     analysis_.diagnostics.push_back(

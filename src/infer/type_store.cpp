@@ -18,6 +18,14 @@ bool same_bits(DimSpan one, DimSpan other) {
                     [](Dim left, Dim right) { return left.bits() == right.bits(); });
 }
 
+// A chain of nodes can wrap a type without end, and types are walked by recursion.
+Type as_item(const Type& type) {
+  constexpr int kMaxNesting = 16;
+  int depth = 1;
+  for (const Container* inner = type.container; inner != nullptr; inner = inner->item.container) ++depth;
+  return depth > kMaxNesting ? Type() : type;
+}
+
 Dim common(Dim one, Dim other) { return one.is(other) ? one : Dim::unknown(); }
 
 }  // namespace
@@ -84,14 +92,15 @@ Type TypeStore::scalar(ElementType element, Dim value) {
 }
 
 Type TypeStore::container(TypeKind kind, const Type& item, Dim length) {
-  return {.kind = kind, .container = arena_.make(Container{item, length})};
+  return {.kind = kind, .container = arena_.make(Container{as_item(item), length})};
 }
 
 Type TypeStore::sequence(std::span<const Type> items) {
   Container all{.length = items.size()};
-  if (!items.empty()) all.item = items.front();
+  if (!items.empty()) all.item = as_item(items.front());
   for (const Type& item : items) all.item = join(all.item, item);
-  if (items.size() <= kMaxElements) all.items = arena_.copy(items);
+  const auto is_plain = [](const Type& item) { return item.container == nullptr; };
+  if (items.size() <= kMaxElements && std::ranges::all_of(items, is_plain)) all.items = arena_.copy(items);
   return {.kind = TypeKind::Sequence, .container = arena_.make(all)};
 }
 

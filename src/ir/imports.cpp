@@ -1,24 +1,31 @@
 #include "ir/imports.hpp"
 
 #include <algorithm>
+#include <array>
+#include <map>
 
 namespace trueshape::ir {
 
 std::int64_t opset_of(const Model& model, GraphId graph) {
   while (model.graphs[graph].parent) graph = model.graphs[graph].parent;
-  const auto function = std::ranges::find(model.functions, graph, &Function::body);
-  const std::vector<Opset>& imports = function != model.functions.end() ? function->opsets : model.opsets;
+  // Functions stand in the order of their bodies.
+  const auto function = std::ranges::lower_bound(model.functions, graph, {}, &Function::body);
+  const bool is_function = function != model.functions.end() && function->body == graph;
+  const std::vector<Opset>& imports = is_function ? function->opsets : model.opsets;
   const auto import = std::ranges::find(imports, std::string_view(), &Opset::domain);
   return import != imports.end() ? import->version : 0;
 }
 
-const Function* function_of(const Model& model, OperatorId op) {
-  const auto [domain, name, overload] = model.operators[op];
-  const Function* last = nullptr;
-  for (const Function& function : model.functions) {
-    if (function.op.name == name && function.op.domain == domain && function.op.overload == overload) last = &function;
+Callees callees_of(const Model& model) {
+  const auto key_of = [](const Operator& op) { return std::array{op.name, op.domain, op.overload}; };
+  std::map<std::array<std::string_view, 3>, const Function*> functions;
+  for (const Function& function : model.functions) functions[key_of(function.op)] = &function;
+  Callees callees;
+  for (const Operator& op : model.operators) {
+    const auto found = functions.find(key_of(op));
+    callees.add(found != functions.end() ? found->second : nullptr);
   }
-  return last;
+  return callees;
 }
 
 }  // namespace trueshape::ir

@@ -11,7 +11,8 @@ namespace trueshape::ir {
 // The version of the default domain for the nodes of a graph; 0 where it is not imported.
 std::int64_t opset_of(const Model& model, GraphId graph);
 
-// The function that an operator stands for, if any.
-const Function* function_of(const Model& model, OperatorId op);
+// The function that each operator stands for, if any. Of two with one name, the last counts.
+using Callees = Store<Operator, const Function*>;
+Callees callees_of(const Model& model);
 
 }  // namespace trueshape::ir

@@ -14,11 +14,10 @@ std::string qualified_name(const ir::Operator& op) {
   return printable(op.domain.empty() ? std::string(op.name) : fmt::format("{}::{}", op.domain, op.name));
 }
 
-// Nodes are numbered as they are read, so the search is needed only after a body or an edit.
-std::size_t position_of(const std::vector<ir::NodeId>& nodes, ir::NodeId node) {
-  const std::size_t likely = nodes.empty() ? 0 : node.index - nodes.front().index;
-  if (likely < nodes.size() && nodes[likely] == node) return likely;
-  return static_cast<std::size_t>(std::ranges::find(nodes, node) - nodes.begin());
+// The ids of a graph's nodes ascend, unless it was edited.
+std::ptrdiff_t position_of(const std::vector<ir::NodeId>& nodes, ir::NodeId node) {
+  const auto guess = std::ranges::lower_bound(nodes, node);
+  return (guess != nodes.end() && *guess == node ? guess : std::ranges::find(nodes, node)) - nodes.begin();
 }
 
 }  // namespace

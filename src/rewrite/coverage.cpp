@@ -45,6 +45,7 @@ bool Coverage::is_untaken_branch(ir::GraphId graph) const {
 
 // What a graph holds or calls also runs on those runs of the graph that were not seen.
 void Coverage::spread_doubt(std::vector<ir::GraphId> doubtful) {
+  const ir::Callees callees = ir::callees_of(model_);
   std::vector<bool> was_reached(model_.graphs.size());
   const auto doubt = [&](ir::GraphId graph) {
     is_covered_[graph.index] = false;
@@ -56,7 +57,7 @@ void Coverage::spread_doubt(std::vector<ir::GraphId> doubtful) {
     doubtful.pop_back();
     for (const ir::NodeId node : model_.graphs[graph].nodes) {
       for_each_body(model_, node, doubt);
-      if (const ir::Function* function = function_of(model_, model_.nodes[node].op)) doubt(function->body);
+      if (const ir::Function* function = callees[model_.nodes[node].op]) doubt(function->body);
     }
   }
 }

@@ -17,10 +17,10 @@ constexpr ChangeKind kDroppedInitializer = {"dropped-initializer", "initializers
 class Sweeper {
  public:
   Sweeper(Draft& draft, const Replacer& replace) : draft_(draft), model_(draft.model), replace_(replace) {
+    const ir::Callees callees = ir::callees_of(model_);
     for (ir::OperatorId id{0}; id.index < model_.operators.size(); ++id.index) {
       const ir::Operator& op = model_.operators[id];
-      is_unknown_.push_back(draft.rules.find(op.domain, op.name, INT_MAX) == nullptr &&
-                            function_of(model_, id) == nullptr);
+      is_unknown_.push_back(draft.rules.find(op.domain, op.name, INT_MAX) == nullptr && callees[id] == nullptr);
     }
   }
 

@@ -21,8 +21,7 @@ constexpr std::size_t kMostNodes = 1'000'000;
 class CallGraph {
  public:
   explicit CallGraph(const ir::Model& model) : model_(model), calls_(model.functions.size()) {
-    for (ir::OperatorId op{0}; op.index < model.operators.size(); ++op.index)
-      callees_.push_back(function_of(model, op));
+    const ir::Callees callees = ir::callees_of(model);
     nodes_ = model.graphs[model.main].nodes;
     const auto enter = [&](ir::GraphId graph) {
       nodes_.insert(nodes_.end(), model.graphs[graph].nodes.begin(), model.graphs[graph].nodes.end());
@@ -30,7 +29,7 @@ class CallGraph {
     for (std::size_t next = 0; next < nodes_.size(); ++next) {
       const ir::NodeId node = nodes_[next];
       for_each_body(model, node, enter);
-      const ir::Function* callee = callees_[model.nodes[node].op.index];
+      const ir::Function* callee = callees[model.nodes[node].op];
       if (callee == nullptr) continue;
       std::vector<ir::NodeId>& calls = calls_[callee - model.functions.data()];
       if (calls.empty()) enter(callee->body);
@@ -60,7 +59,6 @@ class CallGraph {
 
  private:
   const ir::Model& model_;
-  std::vector<const ir::Function*> callees_;  // by operator
   std::vector<std::vector<ir::NodeId>> calls_;
   std::vector<ir::NodeId> nodes_;  // all that are reached
 };
