@@ -37,7 +37,7 @@ Size parse_size(std::string_view text) {
   text = trimmed(trimmed(text), "'\"");
   if (text.empty()) throw UsageError("a size is missing");
   if (infer::is_placeholder(text)) return {};
-  const std::optional<std::int64_t> number = integer_in(text);
+  const std::optional<std::int64_t> number = integer_in(text.ends_with(".0") ? text.substr(0, text.size() - 2) : text);
   return number ? Size(*number) : Size(std::string(text));
 }
 
@@ -164,8 +164,9 @@ std::vector<ShapeOption> load_input_shapes(const std::string& path) {
       throw UsageError(fmt::format("{}: the shape of {} must be a list of sizes", printable(path), in_quotes(input)));
     }
     ShapeOption& shape = shapes.emplace_back(ShapeOption{input});
-    for (const Json& size : sizes)
+    for (const Json& size : sizes) {
       shape.sizes.push_back(parse_size(size.is_string() ? size.get<std::string>() : size.dump()));
+    }
   }
   return shapes;
 }

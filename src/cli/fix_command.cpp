@@ -13,6 +13,9 @@ namespace {
 std::string output_path(const Arguments& arguments) {
   if (!arguments.output.empty()) return arguments.output;
   std::filesystem::path path = arguments.model;
+  if (!std::filesystem::is_regular_file(path) || path == "/dev/stdin" || path.parent_path() == "/dev/fd") {
+    throw UsageError("the model is no file to write beside; name the output with -o");
+  }
   return path.replace_filename(path.stem().string() + "_shape_fixed.onnx").string();
 }
 

@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/job.hpp"
+#include "cli/signals.hpp"
 #include "support/text.hpp"
 
 namespace trueshape::cli {
@@ -161,6 +162,7 @@ class Program {
 
 int main(int count, char** words) {
   namespace cli = trueshape::cli;
+  cli::prepare_for_signals();
   try {
     return cli::Program().run(count, words);
   } catch (const std::bad_alloc&) {

@@ -100,7 +100,8 @@ class InputBinder {
     const auto* name = std::get_if<std::string>(&size);
     if (name == nullptr || analysis_.input_dims_by_name.contains(*name)) return;
     if (!is_usable_name(*name)) {
-      throw UsageError(fmt::format("{} is neither a size nor a name that a formula can use", in_quotes(*name)));
+      throw UsageError(fmt::format("{}, given for axis {} of {}, is neither a size nor a name that a formula can use",
+                                   in_quotes(*name), axis, in_quotes(analysis_.model.values[input].name)));
     }
     add_input_dim(analysis_, analysis_.store.arena().copy(*name), input, axis);
   }
