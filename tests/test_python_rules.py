@@ -111,7 +111,7 @@ def test_the_opset_picks_the_rule_and_a_rule_replaces_a_built_in_one():
     ],
 )
 def test_a_mistake_in_a_rule_reaches_the_caller(rule, error):
-    with pytest.raises(error):
+    with pytest.raises(error, match=r"in the rule of my::Op #0 \(output 'y'\)"):
         infer(rule)
 
 

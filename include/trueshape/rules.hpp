@@ -22,6 +22,9 @@ class RuleContext {
   /// The version of the operator's domain that the model imports.
   int opset() const;
 
+  /// The node as messages name it, such as `my::Pair 'pair1'`.
+  std::string label() const;
+
   /// The node as a serialized NodeProto, which is valid during the call.
   std::string_view proto() const;
 

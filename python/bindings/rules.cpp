@@ -29,6 +29,8 @@ class Context {
     throw nb::python_error();
   }
 
+  std::string label() const { return op_ != nullptr ? op_->label() : std::string(); }
+
   void close() {
     op_ = nullptr;
     if (end_) std::rethrow_exception(end_);
@@ -75,6 +77,7 @@ void bind_context(nb::module_& module) {
   using Text = const nb::str&;
   nb::class_<Context> type(module, "Context");
   add_method<>(type, "opset", [](Op op) { return op.opset(); });
+  type.def("label", [](const Context& self) { return to_python(self.label()); });
   add_method<>(type, "proto", [](Op op) { return nb::bytes(op.proto().data(), op.proto().size()); });
   add_method<>(type, "input_count", [](Op op) { return op.input_count(); });
   add_method<>(type, "output_count", [](Op op) { return op.output_count(); });

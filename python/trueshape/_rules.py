@@ -135,8 +135,15 @@ class Rules:
 
         def add(rule: _Rule) -> _Rule:
             def run(native: _core.Context) -> None:
-                if rule(Context(native)) is not None:
-                    raise UsageError(f"the rule of {op_type} returns a value; a rule calls set_output")
+                try:
+                    if rule(Context(native)) is not None:
+                        raise UsageError("a value was returned, but a rule calls set_output")
+                except UsageError as error:
+                    raise UsageError(f"in the rule of {native.label()}: {error}") from error
+                except Exception as error:
+                    # As `add_note` does, which Python 3.10 lacks.
+                    vars(error).setdefault("__notes__", []).append(f"in the rule of {native.label()}")
+                    raise
 
             self._native.add(domain, op_type, since, run)
             return rule

@@ -9,6 +9,7 @@
 #include "api/stored.hpp"
 #include "infer/context.hpp"
 #include "infer/engine.hpp"
+#include "report/names.hpp"
 #include "symbolic/printer.hpp"
 #include "wire/fields.hpp"
 
@@ -91,6 +92,8 @@ void api::run_rule(const std::function<void(RuleContext&)>& rule, infer::Context
 }
 
 int RuleContext::opset() const { return state_.op.opset(); }
+
+std::string RuleContext::label() const { return report::node_text(state_.analysis.model, state_.op.node()); }
 
 std::string_view RuleContext::proto() const {
   const std::string_view field = state_.analysis.model.nodes[state_.op.node()].field;
