@@ -100,7 +100,7 @@ class Context {
   std::int64_t int_attribute(std::string_view name) { return attribute(name, ir::AttributeKind::Int).integer; }
   std::int64_t int_attribute(std::string_view name, std::int64_t fallback) {
     const ir::Attribute* found = attribute(name);
-    return found != nullptr ? checked(*found, ir::AttributeKind::Int).integer : fallback;
+    return found != nullptr ? checked(found, ir::AttributeKind::Int).integer : fallback;
   }
   bool flag(std::string_view name, bool fallback = false) { return int_attribute(name, fallback ? 1 : 0) != 0; }
   float float_attribute(std::string_view name, float fallback);
@@ -180,9 +180,9 @@ class Context {
     return relation == sym::Relation::NotEqual || left.value() < right.value();
   }
 
-  const ir::Attribute& checked(const ir::Attribute& attribute, ir::AttributeKind kind) {
-    if (attribute.kind != kind) fail_on_attribute(attribute, kind);
-    return attribute;
+  const ir::Attribute& checked(const ir::Attribute* attribute, ir::AttributeKind kind) {
+    if (attribute->kind != kind) fail_on_attribute(*attribute, kind);
+    return *attribute;
   }
 
   void apply_signature();

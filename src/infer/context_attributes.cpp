@@ -37,7 +37,7 @@ std::string_view describe(AttributeKind kind) {
 const ir::Attribute& Context::attribute(std::string_view name, AttributeKind kind) {
   const ir::Attribute* found = attribute(name);
   if (found == nullptr) fail(Code::MissingAttribute, fmt::format("the attribute '{}' is missing", name));
-  return checked(*found, kind);
+  return checked(found, kind);
 }
 
 void Context::fail_on_attribute(const ir::Attribute& attribute, AttributeKind expected) {
@@ -53,7 +53,7 @@ Ints Context::ints(std::string_view name) { return wire::read_ints(attribute(nam
 
 Ints Context::ints(std::string_view name, std::size_t count, std::int64_t fallback) {
   const ir::Attribute* found = attribute(name);
-  Ints values = found != nullptr ? wire::read_ints(checked(*found, AttributeKind::Ints)) : Ints();
+  Ints values = found != nullptr ? wire::read_ints(checked(found, AttributeKind::Ints)) : Ints();
   if (values.empty()) values.resize(count, fallback);
   if (values.size() != count) {
     fail(Code::InvalidAttribute,

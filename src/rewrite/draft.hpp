@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "infer/analysis.hpp"
-#include "trueshape/change.hpp"
 #include "rewrite/graphs.hpp"
 #include "rewrite/refusal.hpp"
+#include "trueshape/change.hpp"
 #include "wire/edit.hpp"
 
 namespace trueshape::rewrite {

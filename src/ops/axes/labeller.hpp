@@ -13,7 +13,7 @@ using Numbers = std::vector<std::int64_t>;
 
 class Labeller {
  public:
-  Labeller(const infer::Analysis& analysis, ir::NodeId node);
+  Labeller(const infer::Analysis& analysis, ir::NodeId id);
 
   struct GiveUp {};
   [[noreturn]] static void give_up() { throw GiveUp(); }

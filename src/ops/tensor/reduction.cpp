@@ -47,7 +47,7 @@ std::optional<AxisFlags> reduce_axes(Context& op, const std::optional<Ints>& axe
   }
   // ONNX Runtime does not look at the axes of a scalar.
   const std::size_t rank = op.rank(0);
-  const AxisFlags is_reduced = reduces_all || rank == 0 ? AxisFlags(rank, true) : flag_axes(op, *axes, rank);
+  AxisFlags is_reduced = reduces_all || rank == 0 ? AxisFlags(rank, true) : flag_axes(op, *axes, rank);
   set_reduced(op, is_reduced);
   return is_reduced;
 }
