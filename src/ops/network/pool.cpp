@@ -2,6 +2,7 @@
 
 #include "infer/engine.hpp"
 #include "ops/network/families.hpp"
+#include "ops/reals.hpp"
 
 namespace trueshape::ops {
 namespace {
@@ -15,18 +16,21 @@ void require_nonempty(Context& op, Image& image) {
   for (std::size_t axis = 0; axis < image.spatial_rank(); ++axis) require(image.size(axis), image.mark(axis));
 }
 
-// ONNX Runtime pads for the kernel as if it were not dilated.
+// ONNX Runtime pads for the kernel as if it were not dilated, and divides what room is left towards zero.
 Dim same_size(Context& op, const WindowAxis& window, Dim size, bool rounds_up, Axis mark) {
+  constexpr Reason kMustFit = {Code::WindowTooLarge, "the window must fit into the padded input"};
+  op.require(size >= 1, kMustFit, mark);
+  const Dim by_spec = ceil_div(size, window.stride);
   const Dim unpadded = window.extent() - window.kernel;
-  const Dim lost = rounds_up ? floor_div(unpadded, window.stride) : ceil_div(unpadded, window.stride);
-  if (!lost.is(0)) {
+  if (unpadded.is(0)) return by_spec;
+  const Dim room = (by_spec - 1) * window.stride - unpadded;
+  const Dim result =
+      1 + (rounds_up ? ceil_div(room, window.stride) : truncated_quotient(op.facts(), room, window.stride));
+  if (!op.proves(result == by_spec)) {
     op.warn(Code::RuntimesDiffer, "with SAME padding and dilation, ONNX Runtime gives a smaller output than the spec");
   }
-  // Where the dilated window does not fit, its division rounds toward zero, and the output may be empty.
-  const Dim lost_if_short = floor_div(unpadded, window.stride);
-  const Dim by_spec = ceil_div(size, window.stride);
-  op.require(by_spec >= lost_if_short, {Code::WindowTooLarge, "the window must fit into the padded input"}, mark);
-  return by_spec - op.facts().select(size > lost * window.stride, lost, lost_if_short);
+  op.require(result >= 0, kMustFit, mark);
+  return result;
 }
 
 // Rounding up is more padding at the end, but never so much that a window starts in it.
