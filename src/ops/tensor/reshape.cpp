@@ -124,8 +124,14 @@ class Reshaper {
       others.erase_at(index);
       if (rule_out_copy(may_copy[index], others)) may_copy = others;
     }
-    for (const std::size_t axis : may_copy)
-      dims_[axis] = op_.facts().select(target_[axis] == 0, copied(axis), target_[axis]);
+    for (const std::size_t axis : may_copy) dims_[axis] = given_or_copied(axis);
+  }
+
+  Dim given_or_copied(std::size_t axis) const {
+    const Dim size = target_[axis];
+    sym::Facts if_zero = op_.facts();
+    if (if_zero.assume(size == 0) && if_zero.proves(copied(axis) == 1)) return op_.facts().max(size, 1);
+    return size + op_.facts().select(size == 0, copied(axis), 0);
   }
 
   // Where all other sizes are positive, this one is what they leave, whether it is spelt as a size, as 0 or as -1.
