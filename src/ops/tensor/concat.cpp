@@ -76,6 +76,20 @@ void join_elements(Context& op, std::size_t axis) {
   if (column == width || joined.empty()) op.set_elements(0, joined);
 }
 
+// Lists of one value each, whose lengths are formulas with a fixed sum: `tensor_split` makes its sizes so.
+void join_fills(Context& op) {
+  Elements joined(op.output(0).shape->dims[0].value(), Dim::unknown());
+  Dim start = 0;
+  for (std::size_t index = 0; index < op.input_count(); start = start + op.count(index++)) {
+    const Summary part = summary_of(op, index);
+    if (!part.is_fill()) return;
+    for (std::size_t at = 0; at < joined.size(); ++at) {
+      joined[at] = index == 0 ? part.first : op.facts().select(start <= at, part.first, joined[at]);
+    }
+  }
+  op.set_elements(0, joined);
+}
+
 // Lists that continue one another, as a position that is put before a range does.
 const Content* join_ramps(Context& op) {
   Dim step;
@@ -134,7 +148,10 @@ void concat(Context& op) {
   op.set_output(0, dims);
 
   if (contents == 0) return;
-  if (is_small(op.output(0))) return join_elements(op, axis);
+  if (is_small(op.output(0))) {
+    const bool has_fixed_parts = rank > 1 || !op.has_rank(0) || op.count(0).is_constant();
+    return has_fixed_parts || !is_integer(op.element_type(0)) ? join_elements(op, axis) : join_fills(op);
+  }
   if (contents != op.input_count()) return;
   const Content* joined = runs_along(dims, axis) ? join_ramps(op) : nullptr;
   op.set_content(0, joined != nullptr ? joined : join_summaries(op, axis));

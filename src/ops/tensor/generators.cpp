@@ -2,6 +2,9 @@
 
 #include "ops/tensor/generators.hpp"
 
+#include <utility>
+
+#include "ops/tensor/elements.hpp"
 #include "ops/tensor/elementwise.hpp"
 #include "ops/tensor/families.hpp"
 
@@ -118,6 +121,23 @@ void multinomial(Context& op) {
   op.set_output(0, {batch, samples});
 }
 
+// PyTorch makes the counts for a Tile in this way, when it exports `repeat_interleave`.
+void set_hot_elements(Context& op, std::size_t axis) {
+  const std::optional<Ints> indices = op.constants(0);
+  const std::optional<DimSpan> values = op.elements(2);
+  if (!indices || !values) return;
+  const DimSpan dims = op.output(0).shape->dims;
+  const std::int64_t depth = dims[axis].value();
+  const std::int64_t inner = strides_of(dims)[axis];
+  Elements elements(indices->size() * depth, (*values)[0]);
+  for (std::int64_t at = 0; std::cmp_less(at, indices->size()); ++at) {
+    const std::int64_t index = (*indices)[at];
+    if (index < 0) return;  // opsets and runtimes differ on these
+    if (index < depth) elements[(at / inner * depth + index) * inner + at % inner] = (*values)[1];
+  }
+  op.set_elements(0, elements);
+}
+
 void one_hot(Context& op) {
   op.require(op.count(2) == 2, "the values must be a pair: off and on", Axis::whole(2));
   op.require(op.count(1) == 1, "the depth must be a single number", Axis::whole(1));
@@ -126,9 +146,10 @@ void one_hot(Context& op) {
                         : cast_element(op, sole_element(op, 1), op.element_type(1), ElementType::Int64);
   op.require(depth >= 1, {Code::InvalidOperand, "the depth must be positive"}, Axis::whole(1));
   Dims dims(op.shape(0));
-  dims.insert_at(op.axis(op.int_attribute("axis", -1), dims.size() + 1),
-                 depth.is_known() ? depth : op.size_from_data(1));
+  const std::size_t axis = op.axis(op.int_attribute("axis", -1), dims.size() + 1);
+  dims.insert_at(axis, depth.is_known() ? depth : op.size_from_data(1));
   op.set_output(0, dims);
+  if (is_small(op.output(0)) && is_integer(op.element_type(0)) && has_content(op, 2)) set_hot_elements(op, axis);
 }
 
 constexpr Rule kRules[] = {

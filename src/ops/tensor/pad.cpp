@@ -74,8 +74,9 @@ void center_crop_pad(Context& op) {
   op.require_shape(1, {axes.size()}, "there must be one size for each axis");
   const std::optional<DimSpan> sizes = op.integers(1);
   for (std::size_t at = 0; at < axes.size(); ++at) {
-    dims[axes[at]] = sizes ? (*sizes)[at] : Dim();
-    op.require(dims[axes[at]] >= 0, {Code::InvalidOperand, "a size cannot be negative"}, Axis::whole(1));
+    const Dim size = sizes ? (*sizes)[at] : Dim();
+    if (op.proves(size < 0)) op.warn(Code::OutsideSpec, "a size is negative; ONNX Runtime gives an empty axis");
+    dims[axes[at]] = op.facts().max(size, 0);
   }
   op.set_output(0, dims);
 }
