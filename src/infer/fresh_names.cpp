@@ -22,6 +22,7 @@ class FreshNamer {
       const Shape* shape = analysis_.types[value].shape;
       if (shape != nullptr && std::any_of(shape->dims.begin(), shape->dims.end(), is_fresh)) open.push_back(value);
     }
+    for (const ir::ValueId value : open) note_plain_sizes(value);
     for (const ir::ValueId value : open) alias_computed_sizes(value);
     for (const auto& [name, dim] : analysis_.declared_names) offer(sym::as_symbol(dim), name);
     // The names on the outputs are those that callers know.
@@ -40,13 +41,21 @@ class FreshNamer {
  private:
   static bool is_fresh(Dim dim) { return sym::mentions(dim, sym::SymbolKind::Fresh); }
 
-  // A formula over run-time elements would name things that are the size of no tensor.
+  // A body may never run, so only the main graph tells a reader what a name stands for.
+  void note_plain_sizes(ir::ValueId value) {
+    if (analysis_.model.values[value].graph != analysis_.model.main) return;
+    for (const Dim dim : analysis_.types[value].shape->dims) {
+      if (const sym::SymbolId symbol = sym::as_symbol(analysis_.stated(dim))) sizes_.insert(symbol);
+    }
+  }
+
+  // A formula may not name a run-time element that is the size of no tensor.
   void alias_computed_sizes(ir::ValueId value) {
     for (const Dim dim : analysis_.types[value].shape->dims) {
       const Dim stated = analysis_.stated(dim);
       if (!is_fresh(stated) || sym::as_symbol(stated)) continue;
       for (const sym::SymbolId symbol : sym::symbols_in(stated)) {
-        if (!algebra_[symbol].is_signed) continue;
+        if (!algebra_[symbol].is_signed || sizes_.contains(symbol)) continue;
         Origin origin = analysis_.origins[symbol];
         origin.is_derived = true;
         analysis_.aliases[stated.bits()] = analysis_.add_symbol(sym::SymbolKind::Fresh, origin);
@@ -94,6 +103,7 @@ class FreshNamer {
 
   Analysis& analysis_;
   sym::Algebra& algebra_;
+  std::set<sym::SymbolId> sizes_;
   std::set<std::string_view> taken_;
   std::map<std::string, std::size_t> counts_;
 };

@@ -20,22 +20,22 @@ struct Stride {
   Dim length;
 };
 
-// Exporters spell "to the end" as the extremes of 32 or 64 bits, give or take a little.
-constexpr std::int64_t kFar = std::numeric_limits<std::int32_t>::max() - 1;
+// Exporters spell "to the end" as 1e9 or as the extremes of 32 or 64 bits, give or take a little.
+constexpr std::int64_t kFar = 999'999'999;
 
 bool is_past_end(Dim bound) { return bound.is_constant() && bound.value() >= kFar; }
 bool is_before_start(Dim bound) { return bound.is_constant() && bound.value() <= -kFar; }
 
 // The bound counted from the front. It is not clamped yet.
 Dim from_front(Context& op, Dim bound, Dim size) {
-  if (is_past_end(bound)) return size;
-  if (is_before_start(bound)) return -1;
+  if (is_past_end(bound) && !is_past_end(size)) return size;
+  if (is_before_start(bound) && !is_past_end(size)) return -1;
   if (bound.is_constant()) return bound.value() < 0 ? bound + size : bound;
   return op.facts().select(bound < 0, bound + size, bound);
 }
 
 Dim steps_within(Context& op, Dim distance, Dim step) {
-  if (is_past_end(step)) return op.facts().min(op.facts().max(distance, 0), 1);
+  if (is_past_end(step) && !is_past_end(distance)) return op.facts().min(op.facts().max(distance, 0), 1);
   return op.facts().max(step.is(1) ? distance : op.facts().floor_div(distance + step - 1, step), 0);
 }
 
@@ -59,11 +59,11 @@ Stride backwards(Context& op, Dim size, Dim start, Dim end, Dim step) {
   }
   const Dim stop = means_to_the_end ? -1 : facts.max(from_front(op, end, size), -1);
   const Dim first = facts.min(facts.max(from_front(op, start, size), 0), size - 1);
-  return {first, step, steps_within(op, first - stop, is_before_start(step) ? Dim(kFar) : -step)};
+  return {first, step, steps_within(op, first - stop, is_before_start(step) && !is_past_end(size) ? Dim(kFar) : -step)};
 }
 
 Stride stride_along(Context& op, Dim size, Dim start, Dim end, Dim step) {
-  if (start.is(0) && step.is(1) && is_past_end(end)) return {0, 1, size};
+  if (start.is(0) && step.is(1) && is_past_end(end) && !is_past_end(size)) return {0, 1, size};
   op.require(step != 0, {Code::InvalidOperand, "a step cannot be 0"}, Axis::whole(4));
   Stride stride = {Dim(), step, Dim()};
   if (op.proves(step > 0)) {
