@@ -77,10 +77,36 @@ Dim prune_broadcast(const Knowledge& known, const Atom& atom) {
       }));
 }
 
+struct Merger {
+  const Atom* finer = nullptr;
+  Dim replacement;
+
+  Dim applied_to(Dim dim) const { return finer != nullptr ? replace_atom(dim, *finer, replacement) : dim; }
+};
+
+// Where `h % 28 <= 3`, a formula with `h//28` or `(h + 24)//28` needs no `h//4`.
+Merger merger_of_floors(const Knowledge& known, Dim dim) {
+  if (known.has_only_ranges() || terms_of(dim).size() > kMaxArgumentsToCompare) return {};
+  for (const Atom* atom : atoms_of(dim)) {
+    if (!atom->is_floor_by_constant()) continue;
+    const auto readings = readings_of(*atom, dim);
+    if (readings.size() == 1) continue;
+    const auto [finer, ratio] = readings[0];
+    for (const Dim remainder : {Dim(0), ratio - 1}) {
+      const Dim whole = ratio * atom->dim + remainder;
+      if (prove(known, is_zero(finer - whole))) return {atoms_of(finer)[0], whole - constant_of(finer)};
+    }
+  }
+  return {};
+}
+
 Dim prune_floor(const Knowledge& known, const Atom& atom) {
   const Dim dividend = atom.args[0];
   const Dim divisor = atom.args[1];
   if (divisor.is_constant()) return atom.dim;
+  const Merger merger = merger_of_floors(known, dividend + divisor);
+  const Dim merged = floor_div(merger.applied_to(dividend), merger.applied_to(divisor));
+  if (is_plainer(merged, atom.dim)) return merged;
   const bool is_fraction =
       follows(known, is_nonnegative(divisor - dividend - 1)) && follows(known, is_nonnegative(dividend));
   return is_fraction ? 0 : atom.dim;
@@ -106,21 +132,6 @@ Dim simplify_atom(const Knowledge& known, const Atom& atom) {
   return std::ranges::equal(args, atom.args, &Dim::is) ? prune(known, atom) : construct(atom.kind, args);
 }
 
-// Where `h % 28 <= 3`, a formula with `h//28` needs no `h//4`.
-Dim merge_floors(const Knowledge& known, Dim dim) {
-  if (known.has_only_ranges() || terms_of(dim).size() > kMaxArgumentsToCompare) return dim;
-  for (const Atom* atom : atoms_of(dim)) {
-    if (!atom->is_floor_by_constant()) continue;
-    const auto readings = readings_of(*atom, dim);
-    if (readings.size() == 1) continue;
-    const auto [finer, ratio] = readings[0];
-    if (prove(known, is_zero(finer - ratio * atom->dim))) {
-      return replace_atom(dim, *atoms_of(finer)[0], ratio * atom->dim - constant_of(finer));
-    }
-  }
-  return dim;
-}
-
 // One step, or the same formula if it is as simple as it gets.
 Dim simplify_once(const Knowledge& known, Dim dim) {
   const Atom* atom = as_atom(dim);
@@ -132,7 +143,7 @@ Dim simplify_once(const Knowledge& known, Dim dim) {
     const auto [multiplier, rest] = split(dim, rewrite.pattern);
     if (!multiplier.is(0)) return multiplier * rewrite.replacement + rest;
   }
-  return shorten(merge_floors(known, dim));
+  return shorten(merger_of_floors(known, dim).applied_to(dim));
 }
 
 // The atom in the language of the printer, where that allows more to be dropped.

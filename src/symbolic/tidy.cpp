@@ -18,6 +18,8 @@ constexpr std::size_t kMaxToCompare = 128;
 // A longer condition is slow to learn and rarely proves another, so it is no premise, and is stated in one form only.
 constexpr std::size_t kMaxPremiseLength = 120;
 
+constexpr std::size_t kMaxSwitches = 8;
+
 struct Candidate {
   TidyCondition tidy;
   bool is_solved = false;  // for one symbol
@@ -40,6 +42,64 @@ Dim without_broadcasts(Dim dim) {
 bool is_stated(const Condition& condition) {
   return std::ranges::all_of(condition.alternatives(),
                              [](const Comparison& each) { return each.left.is_known() && each.right.is_known(); });
+}
+
+// The comparisons at which a formula switches from one case to another.
+void add_switches(Dim dim, std::vector<Comparison>& switches) {
+  for (const Atom* atom : atoms_of(dim)) {
+    if (!atom->summary.has_cases) continue;
+    for (const Dim arg : atom->args) add_switches(arg, switches);
+    if (!atom->is_extremum() || atom->args.size() != 2) continue;
+    switches.push_back(atom->args[0] <= atom->args[1]);
+    switches.push_back(atom->args[0] >= atom->args[1]);
+  }
+}
+
+// A condition that holds all through one case of its formulas names that case: `max(a - b, 0) == 0` is `a <= b`.
+Condition by_cases(const Facts& facts, const Condition& condition) {
+  std::vector<Comparison> switches;
+  for (const Comparison& each : condition.alternatives()) {
+    add_switches(each.left, switches);
+    add_switches(each.right, switches);
+  }
+  switches.resize(std::min(switches.size(), kMaxSwitches));
+  for (const Comparison& test : switches) {
+    Facts inside = facts;
+    if (!inside.assume(test) || inside.decide(condition) != Truth::True) continue;
+    Facts outside = facts;
+    if (!outside.assume(!test)) continue;
+    Condition split = test;
+    const Condition rest = outside.narrowed(condition);
+    for (const auto& [left, right, relation] : rest.alternatives()) {
+      split.add({outside.present(left), outside.present(right), relation});
+    }
+    if (is_stated(split) && to_string(split).size() < to_string(condition).size()) return split;
+  }
+  return condition;
+}
+
+// `a*b % 8 == 0`, if that is what `zero` says.
+std::optional<Comparison> as_remainder(Dim zero) {
+  for (const Atom* atom : atoms_of(zero)) {
+    if (atom->kind != AtomKind::FloorDiv) continue;
+    const Dim remainder = mod(atom->args[0], atom->args[1]);
+    for (const Dim value : {remainder - zero, remainder + zero}) {
+      if (value.is_constant()) return remainder == value;
+    }
+  }
+  return std::nullopt;
+}
+
+// An extremum without the arguments that can never make it 0.
+Dim without_idle_arguments(const Facts& facts, Dim zero) {
+  const auto terms = terms_of(zero);
+  if (terms.size() != 1 || terms[0].lone_atom() == nullptr || !terms[0].lone_atom()->is_extremum()) return zero;
+  const Extremum extremum = as_extremum(zero, terms[0]);
+  Dims args;
+  for (const Dim arg : extremum.args) {
+    if (!facts.proves(extremum.kind == AtomKind::Min ? arg > 0 : arg < 0)) args.push_back(arg);
+  }
+  return args.empty() ? zero : construct(extremum.kind, args);
 }
 
 // With nothing subtracted on either side.
@@ -130,10 +190,12 @@ class Proposer {
     for (const Constraint& fact : stored) add(balanced(fact), false);
     for (const Disjunction& any : known.disjunctions) {
       Condition rewritten;
-      for (const Constraint& alternative : any.alternatives()) rewritten.add(balanced(alternative));
+      for (const Constraint& alternative : any.alternatives()) rewritten.add(plainest(alternative));
       add(rewritten, false);
     }
-    for (const Rewrite& rewrite : known.rewrites) add_remainder(without_internal_symbols(rewrite.difference));
+    for (const Rewrite& rewrite : known.rewrites) {
+      if (const auto remainder = as_remainder(without_internal_symbols(rewrite.difference))) add(*remainder, false);
+    }
     std::erase_if(candidates_, std::mem_fn(&Candidate::is_long));
     add(reduced(condition), false);
     return std::move(candidates_);
@@ -155,15 +217,11 @@ class Proposer {
     if (const auto residues = residue_condition(symbol, stored)) add(*residues, true);
   }
 
-  // `a*b % 8 == 0`, if that is what `zero` says.
-  void add_remainder(Dim zero) {
-    for (const Atom* atom : atoms_of(zero)) {
-      if (atom->kind != AtomKind::FloorDiv) continue;
-      const Dim remainder = mod(atom->args[0], atom->args[1]);
-      for (const Dim value : {remainder - zero, remainder + zero}) {
-        if (value.is_constant()) add(remainder == value, false);
-      }
-    }
+  Comparison plainest(const Constraint& alternative) const {
+    if (alternative.sign != Sign::Zero) return balanced(alternative);
+    const Dim zero = without_idle_arguments(before_, without_internal_symbols(alternative.value));
+    const std::optional<Comparison> remainder = as_remainder(zero);
+    return remainder ? *remainder : balanced(is_zero(zero));
   }
 
   void add(const Condition& condition, bool is_solved) {
@@ -177,12 +235,13 @@ class Proposer {
   Candidates candidates_;
 };
 
+bool is_undeniable(Facts facts, const Condition& condition) {
+  return std::ranges::any_of(condition.alternatives(), [&](const Comparison& each) { return !facts.assume(!each); });
+}
+
 bool follows(const Facts& premises, const Candidate& candidate) {
   const Condition& condition = candidate.tidy.condition;
-  if (premises.decide(condition) == Truth::True) return true;
-  if (candidate.is_long()) return false;
-  Facts denied = premises;
-  return std::ranges::any_of(condition.alternatives(), [&](const Comparison& each) { return !denied.assume(!each); });
+  return premises.decide(condition) == Truth::True || (!candidate.is_long() && is_undeniable(premises, condition));
 }
 
 // The simple premises go first, as the others are then learnt in their light. Most of those that can be dropped follow
@@ -218,8 +277,9 @@ std::vector<TidyCondition> tidy(const Facts& assumptions, std::span<const Condit
     if (!is_stated(conditions[source]) || before.decide(conditions[source]) == Truth::True) continue;
     const auto plain = [&](Dim side) { return without_broadcasts(before.present(side)); };
     const Condition open = before.narrowed(conditions[source]);
-    const Condition condition = map_sides(open.alternatives().empty() ? conditions[source] : open, plain);
-    if (!is_stated(condition)) continue;
+    const Condition condition =
+        by_cases(before, map_sides(open.alternatives().empty() ? conditions[source] : open, plain));
+    if (!is_stated(condition) || (condition.alternatives().size() > 1 && is_undeniable(before, condition))) continue;
     Facts after = before;
     if (!after.assume(condition)) {
       const Condition refused = map_sides(conditions[source], without_internal_symbols);
