@@ -27,8 +27,9 @@ std::string name_like(std::string_view text) {
   for (const unsigned char letter : text.substr(0, kMaxStemLength)) {
     if (letter < 0x80 && std::isalnum(letter) != 0) {
       name += static_cast<char>(letter);
-    } else if (!name.empty() && name.back() != '_') {
-      name += '_';
+    } else if (!name.empty()) {
+      if (name.back() != '_') name += '_';
+      if (letter == '+') name += "plus_";
     }
   }
   if (name.ends_with('_')) name.pop_back();
