@@ -207,6 +207,7 @@ WRONG_FILES = {
     "a PyTorch checkpoint": checkpoint(),
     "another pickle": pickle.dumps({"weight": [1.0]}, protocol=2),
     "'target'": short_tensor(),
+    "a field is malformed": clean().SerializeToString().replace(b"\x12\x01n", b"\x12\x7fn"),
 }
 
 

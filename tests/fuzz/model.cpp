@@ -11,7 +11,13 @@
 namespace trueshape::fuzz {
 namespace {
 
-void expect_readable(const OutputModel& written) { Model::parse(written.bytes()); }
+void expect_readable(const OutputModel& written) {
+  try {
+    Model::parse(written.bytes());
+  } catch (const FileError&) {
+    expect(false, "what is written can be read");
+  }
+}
 
 void describe(const Model& model, Policy policy) {
   Inference inference(model, {.policy = policy});
@@ -33,14 +39,6 @@ void rewrite(const Model& model, const FixOptions& rewrites) {
   }
 }
 
-std::optional<Model> read(std::string_view bytes) {
-  try {
-    return Model::view(bytes);
-  } catch (const FileError&) {
-    return std::nullopt;
-  }
-}
-
 }  // namespace
 
 extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t room, unsigned seed) {
@@ -50,12 +48,14 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::optional<Model> model = read(text_of(data, size));
-  if (!model) return 0;
-  // The size picks the options, so that every input is a model that the program can be given.
-  constexpr std::array kPolicies{Policy::Permissive, Policy::Refine, Policy::Strict};
-  describe(*model, kPolicies[size % kPolicies.size()]);
-  rewrite(*model, {.fold = true, .remove_batch = size % 4 == 2, .dynamic_batch = size % 4 == 3});
+  try {
+    const Model model = Model::view(text_of(data, size));
+    // The size picks the options, so that every input is a model that the program can be given.
+    constexpr std::array kPolicies{Policy::Permissive, Policy::Refine, Policy::Strict};
+    describe(model, kPolicies[size % kPolicies.size()]);
+    rewrite(model, {.fold = true, .remove_batch = size % 4 == 2, .dynamic_batch = size % 4 == 3});
+  } catch (const FileError&) {  // NOLINT(bugprone-empty-catch): damage shows when its field is first decoded
+  }
   return 0;
 }
 

@@ -33,6 +33,8 @@ OPTIONS = [
 
 def seeds():
     cases = [case for path in sorted(TESTS.glob("files/**/*.onnxtxt")) for case in read_cases(path)]
+    # One that reaches the limit on visits would take most of the fuzzer's time.
+    cases = [case for case in cases if not any("limit-reached" in line for line in case.transcript)]
     rules = [text for case in cases for name, text in case.side_files.items() if name.endswith(".rules")]
     return {
         "model": [case.model().SerializeToString() for case in cases],
