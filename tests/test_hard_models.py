@@ -55,6 +55,13 @@ RUNNING = [
     (hard.unknown_chain, 100_000, OPEN, False),
     (hard.unknown_operators, 100_000, OPEN, False),
 ]
+TOO_WIDE_TO_REPORT = {
+    hard.wide_concat,
+    hard.unnamed_inputs,
+    hard.many_requirements,
+    hard.many_equalities,
+    hard.many_branches,
+}
 FAULTY = [
     (hard.cycle, 100_000, "cycle"),
     (hard.failing_nodes, 100_000, "dim-conflict"),
@@ -100,7 +107,9 @@ def stated_sizes(report):
 @pytest.mark.parametrize(("build", "size", "truth", "is_found"), RUNNING, ids=names(RUNNING))
 def test_a_hard_model_gets_a_true_shape_or_none(program, tmp_path, build, size, truth, is_found):
     processes = run_all(program, tmp_path, build(size))
-    assert statuses(processes) == dict.fromkeys(COMMANDS, 0)
+    if build in TOO_WIDE_TO_REPORT:
+        assert b"more than 512 terms" in processes.pop("report").stderr
+    assert statuses(processes) == dict.fromkeys(processes, 0)
     stated = stated_sizes(json.loads(processes["infer --json"].stdout))
     if is_found:
         assert stated == truth

@@ -3,12 +3,16 @@
 #include <algorithm>
 
 #include "report/costs/example.hpp"
+#include "trueshape/error.hpp"
 
 namespace trueshape::report {
 namespace {
 
 // A step is held against this many of the candidates, the most useful ones, so that the time stays linear.
 constexpr std::size_t kMaxRivals = 48;
+
+// Each candidate has a sum of its own, so without a cap on its terms the memory would be quadratic.
+constexpr std::size_t kMaxLiveTerms = 512;
 
 // The candidates so far. Those that last beat another stand at the back.
 class Frontier {
@@ -63,6 +67,10 @@ std::vector<Peak> peaks_of(const Schedule& schedule, const sym::Facts& facts, st
   sym::Tally live;
   for (std::uint32_t step = 0; step < count; ++step) {
     for (const sym::Dim bytes : made[step]) live.add(bytes);
+    if (live.parts().size() > kMaxLiveTerms) {
+      throw UsageError("the formula of the memory would have more than " + std::to_string(kMaxLiveTerms) +
+                       " terms, which is our limit; give some dims a size with --dim");
+    }
     // After a step that frees nothing, the next holds at least as much.
     if (!freed[step].empty() || step + 1 == count) frontier.offer(step, live);
     for (const sym::Dim bytes : freed[step]) live.add(bytes, -1);
