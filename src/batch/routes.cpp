@@ -54,6 +54,7 @@ void Router::blame(Cause cause, ir::ValueId tensor) {
 }
 
 void Router::add_along(std::vector<Route>& routes, bool must_keep_apart) {
+  if (flow_.kind == Flow::Kind::Measuring) return;  // it has no labels
   const auto add = [&](const ops::Labels& labels, const std::vector<Place>& places) {
     for (const Place& place : places) {
       const ops::Label label = place.axis < labels.size() ? labels[place.axis] : ops::kNoLabel;

@@ -15,6 +15,20 @@ g (float[a, b] x, float[b, c] "w/in:0", int64[2] shape, bool flag, float[] free)
   z = Where(flag, free, product)
 }
 """
+# Models whose faults only a sanitizer sees.
+FINDINGS = [
+    """
+    <ir_version: 10, opset_import: ["": 21]>
+    measured_twice (float[n] x, float[n] x) => (y, y) <int64[2] square = {2, 2}, int64[2] square = {2, 2}> {
+      grid = Reshape(x, square)
+      size = Shape(grid)
+      y = ConstantOfShape(size)
+      grid = Reshape(x, square)
+      size = Shape(grid)
+      y = ConstantOfShape(size)
+    }
+    """,
+]
 FORMULAS = [
     "(a + 31)//32*b - min(a, 512, c) + max(0, b - 4)",
     "-(a*b*c)//(2*b) % 7 + a**2",
@@ -36,8 +50,9 @@ def seeds():
     # One that reaches the limit on visits would take most of the fuzzer's time.
     cases = [case for case in cases if not any("limit-reached" in line for line in case.transcript)]
     rules = [text for case in cases for name, text in case.side_files.items() if name.endswith(".rules")]
+    models = [case.model() for case in cases] + [onnx.parser.parse_model(text) for text in FINDINGS]
     return {
-        "model": [case.model().SerializeToString() for case in cases],
+        "model": [model.SerializeToString() for model in models],
         "formula": [text.encode() for text in FORMULAS],
         "rules": [text.encode() for text in rules] + [path.read_bytes() for path in TESTS.glob("samples/*.rules")],
         "options": [text.encode() for text in OPTIONS],
