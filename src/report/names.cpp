@@ -29,7 +29,7 @@ std::string operator_text(const ir::Model& model, ir::NodeId node) {
 std::string node_text(const ir::Model& model, ir::NodeId node) {
   const ir::Node& source = model.nodes[node];
   if (!source.name.empty()) return fmt::format("{} {}", operator_text(model, node), in_quotes(source.name));
-  const std::string text =
+  std::string text =
       fmt::format("{} #{}", operator_text(model, node), position_of(model.graphs[source.graph].nodes, node));
   for (const ir::ValueId output : model.outputs(source)) {
     if (output) return fmt::format("{} (output {})", text, in_quotes(model.values[output].name));

@@ -26,6 +26,7 @@ class CallGraph {
     const auto enter = [&](ir::GraphId graph) {
       nodes_.insert(nodes_.end(), model.graphs[graph].nodes.begin(), model.graphs[graph].nodes.end());
     };
+    // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way
     for (std::size_t next = 0; next < nodes_.size(); ++next) {
       const ir::NodeId node = nodes_[next];
       for_each_body(model, node, enter);

@@ -149,7 +149,7 @@ Dim make_atom(AtomKind kind, std::span<const Dim> args) {
 SmallVector<const Atom*> atoms_of(Dim dim) {
   SmallVector<const Atom*> atoms;
   for (const Term& term : terms_of(dim)) atoms.append(term.factors);
-  std::sort(atoms.begin(), atoms.end(), is_later);
+  std::ranges::sort(atoms, std::greater(), &Atom::id);
   atoms.resize(static_cast<std::size_t>(std::unique(atoms.begin(), atoms.end()) - atoms.begin()));
   return atoms;
 }

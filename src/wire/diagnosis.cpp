@@ -89,7 +89,7 @@ std::string diagnose(std::string_view bytes, const char* malformed) {
     return "it is truncated at byte " + size + ", or no ONNX model: it lacks a graph or an opset import";
   }
   if (is_cut_short(bytes, malformed)) return "it is truncated at byte " + size + ", in the middle of a field";
-  if (!lies_within({malformed, 0}, bytes)) return "it is damaged: a field is malformed";
+  if (!lies_within({malformed, malformed}, bytes)) return "it is damaged: a field is malformed";
   return "it is damaged: the field at byte " + std::to_string(malformed - bytes.data()) + " is malformed";
 }
 

@@ -56,7 +56,7 @@ class FaultDescriber {
 
  private:
   std::string headline(const Diagnostic& fault) const {
-    const std::string message = printable(fault.message);
+    std::string message = printable(fault.message);
     const int shown = marked_sides(fault);
     if (shown == 0) return message;
     auto [found, other, relation] = fault.refuted.alternatives().front();

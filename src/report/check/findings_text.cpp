@@ -134,7 +134,7 @@ class Printer {
       text_.append(continues ? ", " : "\n  ").append(assumption);
       used = is_short ? (continues ? used : 0) + assumption.size() + 2 : kLineWidth;
     }
-    text_ += "\n";
+    text_ += '\n';
   }
 
   const TextStyle& style_;

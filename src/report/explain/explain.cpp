@@ -58,6 +58,7 @@ class ChainBuilder {
         continue;
       }
       const std::vector<Site>& sources = root.derivation.sources;
+      // NOLINTNEXTLINE(modernize-loop-convert): Clang 14 cannot compile the views of libstdc++
       for (auto source = sources.rbegin(); source != sources.rend(); ++source) {
         const Root& earlier = tracer_.root_of(*source);
         if (!entered.contains(earlier.site)) pending.push_back(&earlier);

@@ -39,7 +39,7 @@ std::optional<Derivation> Prober::derive(const Site& site) {
   const infer::Meaning meaning = engine_.meaning_of(node.op);
   // A user's rule may count on numbers where the model has them, and throw at a symbol.
   if (meaning.rule == nullptr || meaning.rule->custom != nullptr) return std::nullopt;
-  const std::optional<Derivation> plain = probe(site, meaning, {});
+  std::optional<Derivation> plain = probe(site, meaning, {});
   if (plain && !plain->sources.empty()) return plain;
   for (const ir::ValueId input : model.inputs(node).first(std::min<std::size_t>(node.inputs.count, kMaxOpenings))) {
     if (!input || real_.types[input].shape == nullptr) continue;

@@ -53,6 +53,7 @@ const Root& Tracer::root_of(const Site& start) {
     }
     path.push_back(std::exchange(site, *same));
   }
+  // NOLINTNEXTLINE(modernize-loop-convert): Clang 14 cannot compile the views of libstdc++
   for (auto site = path.rbegin(); site != path.rend(); ++site) {
     if (!root.reader && !site->is_element) root.reader = analysis_.model.values[site->value].producer;
     roots_[*site] = root;
