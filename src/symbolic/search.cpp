@@ -12,6 +12,11 @@ constexpr int kMaxSteps = 4000;                        // for each group
 constexpr std::array kWidths{1, 3, 8, 40, kMaxSteps};  // how many values of each symbol a pass tries
 constexpr std::size_t kMaxSymbols = 256;               // in a group, which bounds the recursion
 
+// Past the narrow passes, the last symbol's values are tried in runs: to evaluate one costs far less than to learn it.
+constexpr int kTriesBeforeRuns = 40;
+constexpr int kRunLength = 128;
+constexpr int kStepsPerRun = 40;
+
 enum class Outcome : std::uint8_t { Found, Impossible, GaveUp };
 
 // Conditions that share no symbol with the others.
@@ -94,6 +99,24 @@ class Search {
     return outcome;
   }
 
+  Outcome try_value(Facts facts, std::size_t position) {
+    const SymbolId id = group_.symbols[position];
+    return facts.assume(algebra_[id].dim == values_[id.index]) ? assign(facts, position + 1) : Outcome::Impossible;
+  }
+
+  // Moves `value` on to the first one that fits, or to the end of the run.
+  Outcome try_run(std::int64_t& value, Interval range, int direction) {
+    steps_ -= kStepsPerRun;
+    const std::int64_t end = direction > 0 ? range.high : range.low;
+    Outcome if_exhausted = Outcome::Impossible;
+    for (int count = 1;; ++count, value += direction) {
+      const Outcome outcome = verify();
+      if (outcome == Outcome::Found) return outcome;
+      if (outcome == Outcome::GaveUp) if_exhausted = outcome;
+      if (count == kRunLength || value == end) return if_exhausted;
+    }
+  }
+
   Outcome walk(Facts untried, std::size_t position, int direction) {
     const SymbolId id = group_.symbols[position];
     const Dim symbol = algebra_[id].dim;
@@ -101,9 +124,9 @@ class Search {
     for (int tries = 0; tries < width_ && --steps_ >= 0; ++tries) {
       const Interval range = untried.bounds(symbol);
       if (!(direction > 0 ? has_low(range) : has_high(range))) break;
-      const std::int64_t value = values_[id.index] = direction > 0 ? range.low : range.high;
-      Facts fixed = untried;
-      const Outcome outcome = fixed.assume(symbol == value) ? assign(fixed, position + 1) : Outcome::Impossible;
+      std::int64_t& value = values_[id.index] = direction > 0 ? range.low : range.high;
+      const bool takes_run = tries >= kTriesBeforeRuns && position + 1 == group_.symbols.size();
+      const Outcome outcome = takes_run ? try_run(value, range, direction) : try_value(untried, position);
       if (outcome == Outcome::Found) return outcome;
       if (outcome == Outcome::GaveUp) if_exhausted = outcome;
       if (!untried.assume(direction > 0 ? symbol > value : symbol < value)) return if_exhausted;
