@@ -321,6 +321,9 @@ void Engine::report(Diagnostic diagnostic) {
   const std::size_t key = std::size_t{2} * diagnostic.node.index + (diagnostic.severity == Severity::Error ? 1 : 0);
   was_diagnosed_.resize(std::size_t{2} * model_.nodes.size());
   if (was_diagnosed_[key] && !calls_.empty()) return;
+  const std::vector<Diagnostic>& earlier = analysis_.diagnostics;
+  if (was_diagnosed_[key] && earlier.back().node == diagnostic.node && earlier.back().message == diagnostic.message)
+    return;
   was_diagnosed_[key] = true;
   diagnostic.calls.insert(diagnostic.calls.begin(), calls_.begin(), calls_.end());
   analysis_.diagnostics.push_back(std::move(diagnostic));

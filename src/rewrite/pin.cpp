@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "infer/annotations.hpp"
 #include "infer/inputs.hpp"
@@ -99,16 +100,36 @@ void require_default_fits(const ir::Model& model, const ir::Value& input, std::s
                             in_quotes(input.name), report::declared_text(type), fmt::join(dims, ", ")));
 }
 
-// A runtime checks every body against the inputs' sizes when it loads a model, whether or not the body will run.
-void require_bodies_fit(const Draft& draft) {
+// The diagnostics of one kind that only the new sizes bring about.
+template <class IsOfKind>
+std::vector<infer::Diagnostic> new_diagnostics(const Draft& draft, const IsOfKind& is_of_kind) {
   std::vector<infer::Diagnostic> faults = draft.analysis().diagnostics;
-  std::erase_if(faults, [](const infer::Diagnostic& diagnostic) { return !diagnostic.may_not_run; });
-  if (faults.empty()) return;
+  std::erase_if(faults, std::not_fn(is_of_kind));
+  if (faults.empty()) return faults;
   const std::unique_ptr<infer::Analysis> unpinned = infer::analyze(draft.model, {}, draft.rules);
   for (const infer::Diagnostic& earlier : unpinned->diagnostics) {
     std::erase_if(faults,
-                  [&](const infer::Diagnostic& fault) { return earlier.may_not_run && fault.node == earlier.node; });
+                  [&](const infer::Diagnostic& fault) { return is_of_kind(earlier) && fault.node == earlier.node; });
   }
+  return faults;
+}
+
+// A runtime skips an empty input of a Concat as it runs, but holds its stated sizes against the others as it loads.
+void require_empty_parts_fit(const Draft& draft) {
+  const std::vector<infer::Diagnostic> faults = new_diagnostics(draft, [&](const infer::Diagnostic& diagnostic) {
+    return diagnostic.code == infer::Code::OutsideSpec && diagnostic.node &&
+           draft.model.operators[draft.model.nodes[diagnostic.node].op].name == "Concat";
+  });
+  if (faults.empty()) return;
+  throw Refusal("empty-input-conflict",
+                "at these sizes an empty input of a Concat does not match the others, so a runtime may not load the "
+                "model; give it the sizes of the others on every axis but the joined one",
+                report::describe_faults(draft.analysis(), faults, {}));
+}
+
+// A runtime checks every body against the inputs' sizes when it loads a model, whether or not the body will run.
+void require_bodies_fit(const Draft& draft) {
+  const std::vector<infer::Diagnostic> faults = new_diagnostics(draft, std::mem_fn(&infer::Diagnostic::may_not_run));
   if (faults.empty()) return;
   throw Refusal("body-fails",
                 "a branch or a loop's body fails at these sizes, so a runtime may not load the model; "
@@ -163,6 +184,7 @@ void pin(Draft& draft) {
       !options.dims.empty() || !options.input_shapes.empty() || !options.values.empty() || options.freeze_defaults;
   const bool changes_inputs = has_pins || !draft.analysis().changed_inputs.empty();
   if (has_pins) require_bodies_fit(draft);
+  if (has_pins) require_empty_parts_fit(draft);
   give_values(draft);
   restate_declarations(draft);
   if (options.freeze_defaults) freeze_defaults(draft);
