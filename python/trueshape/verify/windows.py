@@ -22,6 +22,8 @@ def window_fits(pool: onnx.NodeProto, input_shape: Sequence[int]) -> bool:
     pads = integers("pads", [0] * 2 * len(lengths))
     is_same = "auto_pad" in attributes and attributes["auto_pad"].s.startswith(b"SAME")
     rounds_up = "ceil_mode" in attributes and attributes["ceil_mode"].i != 0
+    if not len(kernel) == len(strides) == len(dilations) == len(lengths) == len(pads) / 2:
+        return False
     for axis, length in enumerate(lengths):
         room = length + pads[axis] + pads[axis + len(lengths)] - (kernel[axis] - 1) * dilations[axis] - 1
         if length == 0 if is_same else room + rounds_up * (strides[axis] - 1) < 0:
