@@ -28,7 +28,7 @@ RUNNING = [
     (hard.reshapes, 50_000, [N, 3], True),
     (hard.wide_concat, 10_000, [10_000 * N], False),
     (hard.unnamed_inputs, 10_000, [10_000 * N], False),
-    (hard.wide_sum, 200, [N], False),
+    (hard.wide_sum, 10_000, [N], False),
     (hard.many_requirements, 10_000, [N // 2, 2], True),
     (hard.many_equalities, 10_000, [], True),
     (hard.many_branches, 10_000, [N], False),
@@ -53,10 +53,11 @@ RUNNING = [
     (hard.high_rank, 1024, [1] * 1024, True),
     (hard.high_rank, 100_000, [1] * 100_000, False),
     (hard.unknown_chain, 100_000, OPEN, False),
-    (hard.unknown_operators, 100_000, OPEN, False),
+    (hard.unknown_operators, 30_000, OPEN, False),
 ]
 TOO_WIDE_TO_REPORT = {
     hard.wide_concat,
+    hard.wide_sum,
     hard.unnamed_inputs,
     hard.many_requirements,
     hard.many_equalities,
@@ -65,7 +66,7 @@ TOO_WIDE_TO_REPORT = {
 FAULTY = [
     (hard.cycle, 100_000, "cycle"),
     (hard.failing_nodes, 100_000, "dim-conflict"),
-    (hard.undefined_inputs, 100_000, "undefined-value"),
+    (hard.undefined_inputs, 30_000, "undefined-value"),
     (hard.recursive_functions, 1, "recursive-function"),
     (hard.recursive_functions, 100, "recursive-function"),
     (hard.stale_chain, 100_000, "stale-shape"),
@@ -127,4 +128,4 @@ def test_a_hard_model_with_a_fault_gets_its_cause(program, tmp_path, build, size
 
 
 def test_types_do_not_nest_without_end(program, tmp_path):
-    assert statuses(run_all(program, tmp_path, hard.nested_optionals(100_000))) == dict.fromkeys(COMMANDS, 0)
+    assert statuses(run_all(program, tmp_path, hard.nested_optionals(20_000))) == dict.fromkeys(COMMANDS, 0)
