@@ -20,8 +20,8 @@ struct Stride {
   Dim length;
 };
 
-// Exporters spell "to the end" as 1e9 or as the extremes of 32 or 64 bits, give or take a little.
-constexpr std::int64_t kFar = 999'999'999;
+// Exporters spell "to the end" as the extremes of 32 or 64 bits, give or take a little.
+constexpr std::int64_t kFar = std::numeric_limits<std::int32_t>::max() - 1;
 
 bool is_past_end(Dim bound) { return bound.is_constant() && bound.value() >= kFar; }
 bool is_before_start(Dim bound) { return bound.is_constant() && bound.value() <= -kFar; }
