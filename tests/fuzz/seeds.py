@@ -28,6 +28,10 @@ FINDINGS = [
       y = ConstantOfShape(size)
     }
     """,
+    """
+    <ir_version: 10, opset_import: ["": 21]>
+    range_from_nothing () => (y) <int64 back = {-1}> { y = Range(undefined, back, back) }
+    """,
 ]
 FORMULAS = [
     "(a + 31)//32*b - min(a, 512, c) + max(0, b - 4)",

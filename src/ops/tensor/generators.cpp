@@ -79,7 +79,10 @@ void integer_range(Context& op) {
 }
 
 void real_range(Context& op) {
-  const auto operand = [&](std::size_t index) { return op.real(sole_element(op, index)); };
+  const auto operand = [&](std::size_t index) {
+    // Where the type of the start is not known, the others may be integers.
+    return is_floating(op.element_type(index)) ? op.real(sole_element(op, index)) : Real();
+  };
   const Real step = op.has_input(2) ? operand(2) : Real{Real::Kind::Number, 1};
   const RealArithmetic doubles(op.facts(), ElementType::Double);
   op.require(doubles.order(step, {Real::Kind::Number, 0}) != 0, kStepIsNotZero, Axis::whole(2));
