@@ -4,7 +4,8 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(nanobind CONFIG REQUIRED)
 
 file(GLOB binding_sources CONFIGURE_DEPENDS python/bindings/*.cpp)
-nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${binding_sources})
+# Without NOMINSIZE, the linker could pick inline functions that were compiled for size.
+nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS ${binding_sources})
 trueshape_configure(_core)
 target_link_libraries(_core PRIVATE trueshape)
 if(LINUX)

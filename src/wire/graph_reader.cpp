@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "support/pages.hpp"
 #include "support/small_vector.hpp"
 #include "wire/attribute_reader.hpp"
 #include "wire/fields.hpp"
@@ -350,6 +351,8 @@ GraphId read_main_graph(Parts parts, ir::Model& model, OperatorTable& operators)
   const std::size_t constants = census.initializers + census.nodes / 2;
   model.nodes.reserve(census.nodes);
   model.values.reserve(census.values() + census.nodes / 4);
+  prepare_to_fill(std::to_address(model.nodes.begin()), census.nodes * sizeof(ir::Node));
+  prepare_to_fill(std::to_address(model.values.begin()), (census.nodes + census.initializers) * sizeof(ir::Value));
   model.constants.reserve(constants);
   model.dim_pool.reserve(2 * constants);
   model.operand_pool.reserve(4 * census.nodes);

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "support/pages.hpp"
 #include "wire/fields.hpp"
 #include "wire/rope_builder.hpp"
 #include "wire/types.hpp"
@@ -286,6 +287,7 @@ class Writer {
 }  // namespace
 
 void Rope::copy_to(char* destination) const {
+  prepare_to_fill(destination, size);
   for (const std::string_view piece : pieces) destination = std::copy(piece.begin(), piece.end(), destination);
 }
 

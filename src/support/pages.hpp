@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cstddef>
+
+namespace trueshape {
+
+// For memory that is about to be written whole: asks the system for its pages in one call, not in a fault for each.
+void prepare_to_fill(const void* start, std::size_t size);
+
+}  // namespace trueshape
