@@ -168,6 +168,7 @@ void fused_mat_mul(Labeller& op) {
 
 template <std::size_t Bias>
 void gemm_rows(Labeller& op) {
+  if (op.rank(0) != 2) Labeller::give_up();
   op.label_input(0, op.integer("transA", 0) != 0 ? 1 : 0, 0);
   op.align(Bias, 2);
   op.pass(0, 0);

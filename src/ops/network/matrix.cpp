@@ -16,6 +16,21 @@ void qlinear_mat_mul(Context& op) { multiply_matrices(op, 3); }
 
 void plain_gemm(Context& op) { gemm(op, {}); }
 
+// From opset 29 on, the first input may have any rank but 0, and keeps its leading axes.
+void linear_gemm(Context& op) {
+  op.require_rank(0, 1);
+  const std::array<Dim, 2> right = op.dims<2>(1);
+  if (!op.has_rank(0)) return;
+  Dims dims(op.shape(0));
+  const bool is_transposed = op.flag("transA") && dims.size() > 1;
+  if (is_transposed) std::swap(dims.back(), dims[dims.size() - 2]);
+  const std::size_t right_inner = op.flag("transB") ? 1 : 0;
+  op.require(dims.back() == right[right_inner], kInnerSizes, {0, is_transposed ? -2 : -1}, {1, right_inner});
+  dims.back() = right[1 - right_inner];
+  op.require_broadcasts_to(2, dims);
+  op.set_output(0, dims);
+}
+
 void grouped_mat_mul(Context& op) {
   const bool transposed = op.flag("transB");
   const auto [tokens, inner] = op.dims<2>(0);
@@ -36,6 +51,7 @@ constexpr Rule kRules[] = {
     {"Det", 11, "F -> F", det},
     {"Gemm", 1, "T, T, T -> T", plain_gemm},
     {"Gemm", 11, "T, T, T? -> T", plain_gemm},
+    {"Gemm", 29, "T, T, T? -> T", linear_gemm},
     {"GroupedMatMul", 29, "T, T, I, T? -> T", grouped_mat_mul},
     {"MatMul", 1, "T, T -> T", mat_mul},
     {"MatMulInteger", 10, "I, J, I?, J? -> int32", mat_mul},

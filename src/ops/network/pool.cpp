@@ -28,6 +28,8 @@ Dim same_size(Context& op, const WindowAxis& window, Dim size, bool rounds_up, A
       1 + (rounds_up ? ceil_div(room, window.stride) : truncated_quotient(op.facts(), room, window.stride));
   if (!op.proves(result == by_spec)) {
     op.warn(Code::RuntimesDiffer, "with SAME padding and dilation, ONNX Runtime gives a smaller output than the spec");
+    // Here one of ONNX's own tests holds to the spec, so either size would be false somewhere.
+    if (op.rule().name == "AveragePool" && op.opset() >= 22) return Dim::unknown();
   }
   op.require(result >= 0, kMustFit, mark);
   return result;
