@@ -25,7 +25,7 @@ def _subject(name: str, path: Path) -> Subject:
     inference = trueshape.infer(path)
     sizes = inference.sample_sizes()[0]
     pinned = trueshape.infer(path, dims=sizes)
-    shapes = [f"{value.name}:{','.join(map(str, pinned.shapes[value.name]))}" for value in pinned.graph.inputs]
+    shapes = [f"{value.name}:{','.join(map(str, pinned.shapes[value.name] or ()))}" for value in pinned.graph.inputs]
     pins = [f"{dim}={size}" for dim, size in sizes.items()]
     return Subject(name, path, len(inference.graph.nodes), inference.graph.outputs[0].name, tuple(pins), tuple(shapes))
 

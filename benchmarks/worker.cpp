@@ -42,10 +42,12 @@ int main(int count, char** words) {
   Task task{arguments.at(0), arguments.at(1), arguments.at(2), arguments.at(3)};
   task.options.dims.assign(arguments.begin() + 4, arguments.end());
   std::vector<double> times;
-  for (double total = 0; total < kBudget; total += times.back()) {
+  double total = 0;
+  while (total < kBudget) {
     const auto start = std::chrono::steady_clock::now();
     run(task);
     times.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    total += times.back();
   }
   std::ranges::sort(times);
   std::cout << times[times.size() / 2] << "\n";

@@ -30,7 +30,7 @@ def _proto(path: str) -> Any:
 def _trueshape(interface: str, work: str, path: str, output: str, tensor: str, pins: list[str]) -> Call:
     import trueshape
 
-    model = path if interface == "path" else Path(path).read_bytes() if interface == "bytes" else _proto(path)
+    model: Any = path if interface == "path" else Path(path).read_bytes() if interface == "bytes" else _proto(path)
     if work.startswith("fix"):
         options: dict[str, Any] = {flag[2:].replace("-", "_"): True for flag in work.split()[1:]}
         dims = {name: int(size) for name, _, size in (pin.rpartition("=") for pin in pins)}

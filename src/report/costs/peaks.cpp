@@ -22,7 +22,8 @@ class Frontier {
   void offer(std::uint32_t step, const sym::Tally& bytes) {
     const std::int64_t height = weight_of(bytes, sizes_);
     const auto rivals = entries_.end() - static_cast<std::ptrdiff_t>(std::min(entries_.size(), kMaxRivals));
-    for (auto rival = entries_.end(); rival-- != rivals;) {
+    for (auto rival = entries_.end(); rival != rivals;) {
+      --rival;
       if (rival->height < height || !order_.proves_at_least(rival->peak.bytes, bytes)) continue;
       std::rotate(rival, rival + 1, entries_.end());
       return;
