@@ -111,11 +111,6 @@ Contents load_file(const std::string& path, std::size_t limit) {
   const auto size = static_cast<std::size_t>(status.st_size);
   void* const start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
   if (start == MAP_FAILED) throw_system_error("map", path);
-#ifdef MADV_NOHUGEPAGE
-  // Else each look at a tensor's header could map two megabytes of its weights.
-  constexpr std::size_t kMostlyWeights = 256 << 20;
-  if (size >= kMostlyWeights) ::madvise(start, size, MADV_NOHUGEPAGE);
-#endif
   const std::shared_ptr<void> mapping(start, [size](void* address) { ::munmap(address, size); });
   return {mapping, {static_cast<const char*>(start), size}, true};
 }
