@@ -92,9 +92,9 @@ void loop(Context& op) {
   loop.finish(trips);
   for (std::size_t index = 0; index < states; ++index) op.set_type(index, loop.final_state(index));
   for (std::size_t index = states; index < op.output_count(); ++index) {
-    // With no trips, ONNX Runtime takes the sizes that the body states as numbers, and 0 for the others.
+    // With no trips, ONNX Runtime gives 0 for a size unless it sees a number for it, which it may learn in many ways.
     const Type item = op.store().map_dims(loop.on_every_trip(index + 1), [&](Dim dim) {
-      return dim.is_formula() ? op.facts().select(trips >= 1, dim, 0) : dim;
+      return dim.is_formula() && !op.proves(trips >= 1) ? Dim::unknown() : dim;
     });
     set_stacked(op, index, item, 0, trips);
   }
