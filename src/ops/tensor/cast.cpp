@@ -1,7 +1,6 @@
 // Changes of the element type.
 
 #include <algorithm>
-#include <bit>
 #include <cctype>
 #include <string>
 
@@ -63,44 +62,11 @@ void bit_cast(Context& op) {
   }
 }
 
-// How many words hold a row of codes: each takes `bits`, or each group of them is one number in base `radix`.
-Dim packed_length(Context& op, Dim codes, ElementType word) {
-  if (bit_width(word) == 0) return {};
-  const std::int64_t group = op.int_attribute("group_size", 1);
-  const Dim radix = op.int_attribute("radix", 2);
-  Dim values = 1;
-  for (std::int64_t digit = 0; digit < std::min<std::int64_t>(group, 64); ++digit) values = values * radix;
-  if (group < 1 || radix.value() < 2 || !values.is_constant()) {
-    op.fail(Code::InvalidAttribute, "a group of codes must have at least two values, and fit 63 bits");
-  }
-  const Dim bits = op.has("radix") ? std::bit_width((values - 1).bits()) : op.int_attribute("bits");
-  return sym::ceil_div(sym::ceil_div(codes, group) * bits, bit_width(word));
-}
-
-void pack(Context& op) {
-  const ElementType word = op.element_attribute("output_type", ElementType::UInt8);
-  op.set_element_type(0, word);
-  Dims dims(op.shape(0));
-  Dim& length = dims[op.axis(op.int_attribute("axis", -1), dims.size())];
-  length = packed_length(op, length, word);
-  op.set_output(0, dims);
-}
-
-void unpack(Context& op) {
-  Dims dims(op.shape(0));
-  const std::size_t axis = op.axis(op.int_attribute("axis", -1), dims.size());
-  const Dim count = op.integer(1);
-  op.require(count >= 0, {Code::InvalidOperand, "the count cannot be negative"}, Axis::whole(1));
-  op.require(dims[axis] == packed_length(op, count, op.element_type(0)), "the words must hold just that many codes",
-             {0, axis});
-  dims[axis] = count;
-  op.set_output(0, dims);
-}
-
 constexpr Rule kRules[] = {
-    {"Cast", 1, "tensor -> tensor", cast_by_name}, {"Cast", 6, "tensor -> tensor", cast},
-    {"CastLike", 15, "T, U -> U", cast_like},      {"BitCast", 26, "tensor -> tensor", bit_cast},
-    {"Pack", 29, "uint8 -> tensor", pack},         {"Unpack", 29, "I, int64 -> uint8", unpack},
+    {"Cast", 1, "tensor -> tensor", cast_by_name},
+    {"Cast", 6, "tensor -> tensor", cast},
+    {"CastLike", 15, "T, U -> U", cast_like},
+    {"BitCast", 26, "tensor -> tensor", bit_cast},
 };
 
 }  // namespace
