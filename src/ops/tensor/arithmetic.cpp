@@ -163,8 +163,6 @@ constexpr Rule kRules[] = {
     {"BitwiseXor", 18, "I, I -> I", elementwise<bitwise<std::bit_xor<>>>},
     {"PRelu", 1, "T, T -> T", same_shape},
     {"PRelu", 7, "T, T -> T", broadcast_inputs},
-    {"SwiGLU", 28, "F, F -> F", same_shapes},
-    {"GeGLU", 29, "F, F -> F", same_shapes},
 };
 
 }  // namespace
