@@ -50,8 +50,7 @@ ir::Attribute encode(const Attribute& attribute, ir::Model& model, wire::Editor&
   if (const auto* list = std::get_if<std::vector<float>>(&value)) return editor.floats_attribute(name, *list);
   if (const auto* list = std::get_if<std::vector<std::string>>(&value)) return editor.strings_attribute(name, *list);
   if (const auto* tensor = std::get_if<Tensor>(&value); tensor != nullptr && !tensor->is_sparse()) {
-    const wire::TensorHeader header = wire::read_tensor_header(model.arena.copy(tensor->proto()));
-    return editor.tensor_attribute(name, wire::add_constant(model, header));
+    return editor.tensor_attribute(name, wire::read_constant(model.arena.copy(tensor->proto()), model));
   }
   throw UsageError(fmt::format("the attribute {} is of a kind that only a node in a model can have", in_quotes(name)));
 }

@@ -1,7 +1,5 @@
 #include "infer/annotations.hpp"
 
-#include <tsl/robin_map.h>
-
 #include <algorithm>
 
 #include "symbolic/printer.hpp"
@@ -35,7 +33,10 @@ class Annotator {
         model_(analysis.model),
         arena_(analysis.store.arena()),
         annotations_(model_.values.size()),
-        by_shape_(arena_.allocate<Encoded>(analysis.store.shape_count())) {}
+        by_shape_(arena_.allocate<Encoded>(analysis.store.shape_count())),
+        by_formula_(arena_.allocate<const ir::DeclaredDim*>(analysis.algebra.formula_count())) {
+    std::ranges::fill(by_formula_, nullptr);
+  }
 
   wire::Annotations annotate() && {
     for (ir::ValueId id{0}; id.index < model_.values.size(); ++id.index) {
@@ -64,6 +65,14 @@ class Annotator {
   };
 
   std::string_view encode(const Type& type) {
+    if (type.kind == TypeKind::Tensor && type.shape != nullptr) {
+      const Encoded& first = by_shape_[type.shape->index];
+      if (first.element == type.element) return first.bytes;
+    }
+    return encode_further(type);
+  }
+
+  [[gnu::noinline]] std::string_view encode_further(const Type& type) {
     if (!can_be_stated(type)) return {};
     if (type.kind != TypeKind::Tensor || type.shape == nullptr) return wire::encode_type(describe(type), arena_);
     Encoded* entry = &by_shape_[type.shape->index];
@@ -79,23 +88,27 @@ class Annotator {
   }
 
   ir::DeclaredType describe(const Type& type) {
-    ir::DeclaredType declared{type.kind, type.element, type.shape != nullptr};
+    ir::DeclaredType declared;
+    declared.kind = type.kind;
+    declared.element = type.element;
+    declared.has_shape = type.shape != nullptr;
     if (type.shape != nullptr) {
-      for (const Dim dim : type.shape->dims) declared.dims.push_back(describe(dim));
+      for (const Dim dim : type.shape->dims) {
+        declared.dims.push_back(dim.is_formula() ? describe(dim) : ir::DeclaredDim{dim.is_known() ? dim.value() : -1});
+      }
     }
     if (type.container != nullptr) declared.item = std::make_unique<ir::DeclaredType>(describe(type.container->item));
     return declared;
   }
 
-  ir::DeclaredDim describe(Dim dim) {
-    if (dim.is_constant()) return {dim.value()};
-    const auto [entry, is_new] = by_dim_.try_emplace(dim.bits());
-    if (is_new) {
-      const Dim stated = analysis_.stated(dim);
-      if (stated.is_constant()) entry.value().value = stated.value();
-      if (stated.is_formula()) entry.value().name = arena_.copy(sym::to_string(stated));
+  const ir::DeclaredDim& describe(Dim formula) {
+    const ir::DeclaredDim*& known = by_formula_[sym::number_of(formula)];
+    if (known == nullptr) {
+      const Dim stated = analysis_.stated(formula);
+      const std::string_view name = stated.is_formula() ? arena_.copy(sym::to_string(stated)) : "";
+      known = arena_.make(ir::DeclaredDim{stated.is_constant() ? stated.value() : -1, name});
     }
-    return entry->second;
+    return *known;
   }
 
   // ONNX Runtime runs a Normalizer in place where its input and output state one shape, and under the L2 norm it then
@@ -163,7 +176,7 @@ class Annotator {
   Arena& arena_;
   wire::Annotations annotations_;
   std::span<Encoded> by_shape_;
-  tsl::robin_map<std::uint64_t, ir::DeclaredDim> by_dim_;
+  std::span<const ir::DeclaredDim*> by_formula_;
 };
 
 }  // namespace

@@ -17,26 +17,22 @@ std::string count_text(std::size_t fewest, std::size_t most) {
 
 }  // namespace
 
-Context::Context(Engine& engine, ir::NodeId node, const Rule& rule, int opset)
+inline Context::Context(Engine& engine, ir::NodeId node, const Rule& rule, int opset)
     : engine_(engine), analysis_(engine.analysis()), scope_(engine.scope()), rule_(rule), node_(node), opset_(opset) {
   const ir::Node& source = analysis_.model.nodes[node];
   inputs_ = analysis_.model.inputs(source);
   outputs_ = analysis_.model.outputs(source);
   attributes_ = engine.attributes_of(source);
+  Type* operand = operands_.extend(inputs_.size());
   for (const ir::ValueId value : inputs_) {
-    Type type = value ? analysis_.types[value] : Type{TypeKind::Omitted};
-    if (type.shape != nullptr) type.shape = analysis_.store.simplified(*type.shape, scope_.facts);
-    operands_.push_back(type);
+    *operand = value ? analysis_.types[value] : Type{TypeKind::Omitted};
+    if (operand->shape != nullptr) operand->shape = analysis_.store.simplified(*operand->shape, scope_.facts);
+    ++operand;
   }
   while (!operands_.empty() && operands_.back().kind == TypeKind::Omitted) operands_.pop_back();
 }
 
-void Context::run() {
-  apply_signature();
-  rule_.infer(*this);
-}
-
-void Context::apply_signature() {
+inline void Context::apply_signature() {
   const auto& [inputs, outputs] = rule_.signature;
   if (operands_.size() < inputs.fewest() || operands_.size() > inputs.most()) {
     fail_on_arity("input", operands_.size(), inputs.fewest(), inputs.most());
@@ -46,19 +42,16 @@ void Context::apply_signature() {
     const Parameter& parameter = inputs[index];
     const Type& type = operands_[index];
     if (!type.is_tensor()) [[unlikely]] {
-      if (type.kind == TypeKind::Omitted && !parameter.is_optional) {
-        fail(Code::WrongArity, fmt::format("input {} may not be left out", index));
-      }
-      const bool is_given = type.kind != TypeKind::Omitted && type.kind != TypeKind::Unknown;
-      if (is_given && parameter.kind != Parameter::Kind::Value) fail_on_type(index, "a tensor");
+      check_other_kind(index);
       continue;
     }
     if (type.element == ElementType::Unknown) continue;
     if (parameter.kind == Parameter::Kind::Variable) {
-      if (bound[parameter.variable] != type.element) bind_variable(index, bound[parameter.variable]);
-    } else if (parameter.kind == Parameter::Kind::Fixed && parameter.element != type.element) {
-      fail_on_type(index, name_of(parameter.element));
+      const ElementType earlier = std::exchange(bound[parameter.variable], type.element);
+      if (earlier == type.element) continue;
+      if (earlier != ElementType::Unknown) fail_on_binding(index, earlier);
     }
+    if (!parameter.accepts(type.element)) fail_on_element(index);
   }
 
   // An output that the operator needs may still have no name, so only too many of them are a fault.
@@ -72,38 +65,47 @@ void Context::apply_signature() {
   }
 }
 
-void Context::bind_variable(std::size_t index, ElementType& bound) {
-  const auto& inputs = rule_.signature.inputs;
-  const ElementType element = element_type(index);
-  if (bound != ElementType::Unknown) {
-    std::size_t first = 0;
-    while (inputs[first].variable != inputs[index].variable || element_type(first) != bound) ++first;
-    fail_on_type(index, fmt::format("{}, like input {}", name_of(bound), first), Axis::whole(first));
+void Context::run(Engine& engine, ir::NodeId node, const Rule& rule, int opset) {
+  Context op(engine, node, rule, opset);
+  op.apply_signature();
+  rule.infer(op);
+}
+
+void Context::check_other_kind(std::size_t index) {
+  const Parameter& parameter = rule_.signature.inputs[index];
+  const TypeKind kind = operands_[index].kind;
+  if (kind == TypeKind::Omitted && !parameter.is_optional) {
+    fail(Code::WrongArity, fmt::format("input {} may not be left out", index));
   }
-  if (inputs[index].must_be_floating() &&
-      (is_integer(element) || element == ElementType::Bool || element == ElementType::String)) {
-    fail_on_type(index, "of a floating type");
-  }
-  if (inputs[index].must_be_integer() && !is_integer(element)) fail_on_type(index, "of an integer type");
-  bound = element;
+  const bool is_given = kind != TypeKind::Omitted && kind != TypeKind::Unknown;
+  if (is_given && parameter.kind != Parameter::Kind::Value) fail_on_type(index, "a tensor");
 }
 
 void Context::set_output(std::size_t index, DimSpan dims) {
   if (!has_output(index)) return;
-  for (const Dim dim : dims) {
-    if (dim.is_constant() && dim.value() < 0) [[unlikely]] {
-      fail(Code::InvalidOperand, fmt::format("output {} would have the size {}", index, dim.value()));
-    }
+  const Shape* shape = store().shape(dims);
+  if (shape == nullptr || shape->has_negative) [[unlikely]] {
+    refuse_negative(index, dims);
   }
   Type& type = analysis_.types[outputs_[index]];
   if (type.kind == TypeKind::Unknown) type.kind = TypeKind::Tensor;
-  type.shape = store().shape(dims);
-  if (type.shape != nullptr && type.shape->has_unknown) set_type(index, type);
+  type.shape = shape;
+  if (shape != nullptr && shape->has_unknown) set_type(index, type);
+}
+
+void Context::refuse_negative(std::size_t index, DimSpan dims) {
+  for (const Dim dim : dims) {
+    if (dim.is_constant() && dim.value() < 0) {
+      fail(Code::InvalidOperand, fmt::format("output {} would have the size {}", index, dim.value()));
+    }
+  }
 }
 
 void Context::set_type(std::size_t index, const Type& type) {
   if (!has_output(index)) return;
-  analysis_.types[outputs_[index]] = engine_.with_symbols(type, {Origin::Cause::Lost, node_, outputs_[index]}, scope_);
+  const ir::ValueId value = outputs_[index];
+  const bool is_whole = type.shape != nullptr && !type.shape->has_unknown;
+  analysis_.types[value] = is_whole ? type : engine_.with_symbols(type, {Origin::Cause::Lost, node_, value}, scope_);
 }
 
 Dim Context::size_from_data(Dim lowest, Dim highest) {
@@ -158,6 +160,19 @@ void Context::fail_on_rank(std::size_t index, std::size_t lowest, std::size_t hi
 void Context::fail_on_arity(std::string_view what, std::size_t count, std::size_t fewest, std::size_t most) {
   fail(Code::WrongArity,
        fmt::format("the number of {}s must be {}, but it is {}", what, count_text(fewest, most), count));
+}
+
+void Context::fail_on_binding(std::size_t index, ElementType bound) {
+  const auto& inputs = rule_.signature.inputs;
+  std::size_t first = 0;
+  while (inputs[first].variable != inputs[index].variable || element_type(first) != bound) ++first;
+  fail_on_type(index, fmt::format("{}, like input {}", name_of(bound), first), Axis::whole(first));
+}
+
+void Context::fail_on_element(std::size_t index) {
+  const Parameter& parameter = rule_.signature.inputs[index];
+  if (parameter.must_be_floating()) fail_on_type(index, "of a floating type");
+  fail_on_type(index, parameter.must_be_integer() ? "of an integer type" : name_of(parameter.element));
 }
 
 void Context::fail_on_type(std::size_t index, std::string_view expected, Axis other) {

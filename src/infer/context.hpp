@@ -22,7 +22,8 @@ class Engine;
 
 class Context {
  public:
-  Context(Engine& engine, ir::NodeId node, const Rule& rule, int opset);
+  // For the engine: checks the node's inputs and outputs against the signature, and runs the rule.
+  static void run(Engine& engine, ir::NodeId node, const Rule& rule, int opset);
 
   int opset() const { return opset_; }
   const Rule& rule() const { return rule_; }
@@ -50,7 +51,11 @@ class Context {
 
   // These give unknowns if the rank is not known or the input is omitted, and fail if the rank does not fit.
   Dim dim(std::size_t index, std::int64_t axis);
-  Dim count(std::size_t index) const;
+  Dim count(std::size_t index) const {
+    const Shape* shape = input(index).shape;
+    if (shape == nullptr) return Dim::unknown();
+    return shape->count.is_known() ? shape->count : product(shape->dims);
+  }
   Dims shape_of_rank(std::size_t index, std::size_t rank);
   template <std::size_t Rank>
   std::array<Dim, Rank> dims(std::size_t index) {
@@ -167,11 +172,10 @@ class Context {
   // A new size that depends on the data, between the bounds that are known.
   Dim size_from_data(Dim lowest = 0, Dim highest = Dim::unknown());
 
-  // For the engine: checks the inputs and outputs against the signature, and runs the rule.
-  void run();
-
  private:
   static constexpr Type kNoType = {};
+
+  Context(Engine& engine, ir::NodeId node, const Rule& rule, int opset);
 
   static bool plainly_holds(const sym::Comparison& comparison) {
     const auto [left, right, relation] = comparison;
@@ -186,13 +190,16 @@ class Context {
   }
 
   void apply_signature();
-  void bind_variable(std::size_t index, ElementType& bound);
+  [[gnu::cold]] void check_other_kind(std::size_t index);
+  [[gnu::cold]] void refuse_negative(std::size_t index, DimSpan dims);
   Diagnostic diagnostic(Code code, std::string message, Axis one, Axis other) const;
   [[noreturn]] void fail(Diagnostic fault);
   [[noreturn]] void fail_on_axis(std::int64_t axis, std::size_t rank);
   [[noreturn]] void fail_on_rank(std::size_t index, std::size_t lowest, std::size_t highest);
   [[noreturn]] void fail_on_attribute(const ir::Attribute& attribute, ir::AttributeKind expected);
   [[noreturn]] void fail_on_arity(std::string_view what, std::size_t count, std::size_t fewest, std::size_t most);
+  [[noreturn]] void fail_on_binding(std::size_t index, ElementType bound);
+  [[noreturn]] void fail_on_element(std::size_t index);
   [[noreturn]] void fail_on_type(std::size_t index, std::string_view expected, Axis other = {});
 
   Engine& engine_;

@@ -21,8 +21,6 @@ Dim Context::dim(std::size_t index, std::int64_t axis) {
   return dims[this->axis(axis, dims.size())];
 }
 
-Dim Context::count(std::size_t index) const { return has_rank(index) ? product(shape(index)) : Dim::unknown(); }
-
 Dims Context::shape_of_rank(std::size_t index, std::size_t rank) {
   require_rank(index, rank, rank);
   return has_rank(index) ? Dims(shape(index)) : Dims(rank, Dim::unknown());

@@ -19,8 +19,7 @@ DimSpan simplified(DimSpan elements, const sym::Facts& facts, Arena& arena) {
   return changed.empty() ? elements : changed;
 }
 
-std::optional<DimSpan> decode(Analysis& analysis, const Content& stored, ElementType element, std::size_t count) {
-  if (stored.elements.size() == count) return stored.elements;
+[[gnu::noinline]] std::optional<DimSpan> decode(Analysis& analysis, const Content& stored, ElementType element, std::size_t count) {
   const ir::Constant& constant = analysis.model.constants[stored.constant];
   const std::span<Dim> elements = analysis.store.arena().allocate<Dim>(count);
   if (is_floating(element)) {
@@ -37,6 +36,17 @@ std::optional<DimSpan> decode(Analysis& analysis, const Content& stored, Element
   return elements;
 }
 
+[[gnu::noinline]] DimSpan spell_out(TypeStore& store, const sym::Facts& facts, const Type& type, std::size_t count) {
+  const Content& content = *type.content;
+  const std::span<Dim> elements = store.arena().allocate<Dim>(count);
+  const bool is_fill = content.kind == Content::Kind::Fill;
+  for (std::size_t position = 0; position < count; ++position) {
+    const Dim element = facts.simplify(is_fill ? content.first : content.first + position * content.second);
+    elements[position] = !is_fill && is_floating(type.element) ? store.handle(real_of(element)) : element;
+  }
+  return elements;
+}
+
 bool depends_on_data(Dim dim) {
   return sym::mentions(dim, sym::SymbolKind::Fresh) || sym::mentions(dim, sym::SymbolKind::Varying);
 }
@@ -48,13 +58,6 @@ Real real_of(Dim integer) {
   return integer.is_known() ? Real{Real::Kind::Exact, 0, integer, 1} : Real();
 }
 
-std::optional<std::size_t> count_up_to(const Shape* shape, std::size_t limit) {
-  if (shape == nullptr) return std::nullopt;
-  const Dim count = shape->dims.empty() ? Dim(1) : shape->dims.size() == 1 ? shape->dims[0] : product(shape->dims);
-  if (!count.is_constant() || static_cast<std::size_t>(count.value()) > limit) return std::nullopt;
-  return count.value();
-}
-
 std::optional<DimSpan> elements_of(Analysis& analysis, const sym::Facts& facts, const Type& type, std::size_t limit) {
   const std::optional<std::size_t> count = count_up_to(type.shape, limit);
   if (count == 0U) return DimSpan();
@@ -62,20 +65,14 @@ std::optional<DimSpan> elements_of(Analysis& analysis, const sym::Facts& facts, 
   const Content& content = *type.content;
   switch (content.kind) {
     case Content::Kind::Stored:
+      if (content.elements.size() == *count) return content.elements;
       return decode(analysis, content, type.element, *count);
     case Content::Kind::Elements:
       if (content.elements.size() != *count) return std::nullopt;
       return simplified(content.elements, facts, analysis.store.arena());
     case Content::Kind::Fill:
-    case Content::Kind::Ramp: {
-      const std::span<Dim> elements = analysis.store.arena().allocate<Dim>(*count);
-      const bool is_fill = content.kind == Content::Kind::Fill;
-      for (std::size_t position = 0; position < *count; ++position) {
-        const Dim element = facts.simplify(is_fill ? content.first : content.first + position * content.second);
-        elements[position] = !is_fill && is_floating(type.element) ? analysis.store.handle(real_of(element)) : element;
-      }
-      return elements;
-    }
+    case Content::Kind::Ramp:
+      return spell_out(analysis.store, facts, type, *count);
     default:
       return std::nullopt;
   }

@@ -142,7 +142,7 @@ void Engine::run_node(ir::NodeId id) {
   const Meaning& meaning = meaning_of(model_.nodes[id].op);
   if (meaning.rule != nullptr) [[likely]] {
     try {
-      Context(*this, id, *meaning.rule, meaning.opset).run();
+      Context::run(*this, id, *meaning.rule, meaning.opset);
     } catch (const Stop&) {  // NOLINT(bugprone-empty-catch): the outputs keep what the rule gave them
     }
   } else if (meaning.function != nullptr) {

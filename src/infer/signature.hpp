@@ -32,6 +32,13 @@ struct Parameter {
 
   constexpr bool must_be_floating() const { return variable >= 4 && variable < 7; }
   constexpr bool must_be_integer() const { return variable >= 7; }
+
+  // A type that is newer than the rules may be a floating one.
+  constexpr bool accepts(ElementType given) const {
+    if (kind == Kind::Fixed) return given == element;
+    if (must_be_integer()) return is_integer(given);
+    return !must_be_floating() || !(is_integer(given) || given == ElementType::Bool || given == ElementType::String);
+  }
 };
 
 template <std::size_t Capacity>

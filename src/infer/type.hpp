@@ -24,9 +24,11 @@ constexpr std::size_t kMaxRank = 1024;
 // Interned by TypeStore, so that equal shapes are one pointer.
 struct Shape {
   DimSpan dims;
+  Dim count;                // of the elements, if that is a number
   std::uint32_t index = 0;  // counts the distinct shapes
   bool has_formula = false;
   bool has_unknown = false;
+  bool has_negative = false;
   mutable std::uint32_t epoch = 0;  // of the facts by which `simplified` holds
   mutable const Shape* simplified = nullptr;
 };

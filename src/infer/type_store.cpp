@@ -43,7 +43,7 @@ Dim product(DimSpan dims) {
   return result;
 }
 
-const Shape* TypeStore::shape(DimSpan dims) {
+const Shape* TypeStore::intern(DimSpan dims) {
   if (dims.size() > kMaxRank) return nullptr;
   if (std::size_t{2} * shape_count_ >= slots_.size()) grow();
   const std::uint64_t hash = hash_of(dims);
@@ -53,10 +53,19 @@ const Shape* TypeStore::shape(DimSpan dims) {
     const Slot& slot = slots_[position];
     if (slot.hash == hash && same_bits(slot.shape->dims, dims)) return slot.shape;
   }
-  const bool has_formula = std::any_of(dims.begin(), dims.end(), [](Dim dim) { return dim.is_formula(); });
-  const bool has_unknown = std::any_of(dims.begin(), dims.end(), [](Dim dim) { return !dim.is_known(); });
-  slots_[position] = {hash, arena_.make(Shape{arena_.copy(dims), shape_count_++, has_formula, has_unknown})};
-  return slots_[position].shape;
+  Shape* shape = arena_.make(Shape{.dims = arena_.copy(dims), .count = 1, .index = shape_count_++});
+  for (const Dim dim : dims) {
+    shape->has_formula |= dim.is_formula();
+    shape->has_unknown |= !dim.is_known();
+    shape->has_negative |= dim.is_constant() && dim.value() < 0;
+    if (dim.is(0) || shape->count.is(0)) {
+      shape->count = 0;
+    } else {
+      shape->count = dim.is_constant() && shape->count.is_constant() ? shape->count * dim : Dim::unknown();
+    }
+  }
+  slots_[position] = {hash, shape};
+  return shape;
 }
 
 void TypeStore::grow() {
@@ -112,8 +121,7 @@ Type TypeStore::stored(const ir::Model& model, ir::ConstantId constant) {
   // Weights get no content, so that no rule can read them, and two layers have equal operands.
   const bool may_steer = tensor.element == ElementType::Int64 || tensor.element == ElementType::Int32 ||
                          tensor.element == ElementType::Bool;
-  const Dim count = may_steer ? Dim(0) : product(dims);
-  if (count.is_constant() && count.value() <= static_cast<std::int64_t>(kMaxElements)) {
+  if (may_steer || (type.shape != nullptr && type.shape->count.bits() <= kMaxElements)) {
     type.content = content({.kind = Content::Kind::Stored, .constant = constant});
   }
   return type;

@@ -2,9 +2,9 @@
 
 // Owns the shapes, contents and containers that types point to.
 
+#include <array>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "infer/type.hpp"
 #include "support/arena.hpp"
@@ -14,7 +14,11 @@ namespace trueshape::infer {
 class TypeStore {
  public:
   // None past kMaxRank.
-  const Shape* shape(DimSpan dims);
+  const Shape* shape(DimSpan dims) {
+    if (dims.size() > 1 || (dims.size() == 1 && dims[0].bits() >= kShortLists)) return intern(dims);
+    const Shape*& known = dims.empty() ? scalar_ : short_lists_[dims[0].bits()];
+    return known != nullptr ? known : known = intern(dims);
+  }
   std::uint32_t shape_count() const { return shape_count_; }
 
   const Shape* simplified(const Shape& shape, const sym::Facts& facts) {
@@ -62,13 +66,19 @@ class TypeStore {
     const Shape* shape = nullptr;
   };
 
+  static constexpr std::size_t kShortLists = 8;
+
+  const Shape* intern(DimSpan dims);
   const Shape* simplify(const Shape& shape, const sym::Facts& facts);
   void grow();
 
   Arena arena_;
   std::span<Slot> slots_;
+  // Half of an export's values are scalars and short lists of sizes, which need no search.
+  const Shape* scalar_ = nullptr;
+  std::array<const Shape*, kShortLists> short_lists_{};
   std::uint32_t shape_count_ = 0;
-  std::vector<Real> reals_;
+  SmallVector<Real, 16> reals_;
 };
 
 }  // namespace trueshape::infer

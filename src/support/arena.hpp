@@ -7,7 +7,6 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 namespace trueshape {
 
@@ -38,9 +37,19 @@ class Arena {
 
   std::string_view copy(std::string_view text) { return {copy(std::span<const char>(text)).data(), text.size()}; }
 
+  // Takes back what lies after `end` in the piece that was given out last.
+  void shorten_last(const void* end) { used_ = static_cast<std::size_t>(static_cast<const std::byte*>(end) - block_); }
+
  private:
+  // The start of each block, which chains them.
+  struct alignas(std::max_align_t) Block {
+    Block* earlier;
+  };
+
   struct Release {
-    void operator()(std::byte* block) const { ::operator delete(block); }
+    void operator()(Block* block) const {
+      while (block != nullptr) ::operator delete(std::exchange(block, block->earlier));
+    }
   };
 
   static constexpr std::size_t kFirstBlock = 16 << 10;
@@ -58,11 +67,13 @@ class Arena {
 
   [[gnu::noinline]] void add_block(std::size_t size) {
     const std::size_t capacity = std::max(size, std::clamp(2 * capacity_, kFirstBlock, kLargestBlock));
-    block_ = blocks_.emplace_back(static_cast<std::byte*>(::operator new(capacity))).get();
+    void* const memory = ::operator new(sizeof(Block) + capacity);
+    newest_.reset(new (memory) Block{newest_.release()});
+    block_ = reinterpret_cast<std::byte*>(newest_.get() + 1);
     capacity_ = capacity;
   }
 
-  std::vector<std::unique_ptr<std::byte, Release>> blocks_;
+  std::unique_ptr<Block, Release> newest_;
   std::byte* block_ = nullptr;
   std::size_t used_ = 0;
   std::size_t capacity_ = 0;

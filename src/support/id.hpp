@@ -30,6 +30,12 @@ class Store {
     return {static_cast<std::uint32_t>(items_.size() - 1)};
   }
 
+  // For an item that is filled in where it stands.
+  Id<Key> add() {
+    items_.emplace_back();
+    return {static_cast<std::uint32_t>(items_.size() - 1)};
+  }
+
   T& operator[](Id<Key> id) { return items_[id.index]; }
   const T& operator[](Id<Key> id) const { return items_[id.index]; }
   std::uint32_t size() const { return static_cast<std::uint32_t>(items_.size()); }

@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 #include <type_traits>
+#include <utility>
 
 namespace trueshape {
 
@@ -57,8 +58,14 @@ class SmallVector {
 
   // `items` must not be a part of this vector.
   void append(std::span<const T> items) {
-    reserve(size_ + items.size());
-    for (const T& item : items) data_[size_++] = item;
+    T* place = extend(items.size());
+    for (const T& item : items) *place++ = item;
+  }
+
+  // Adds room for items that the caller must fill.
+  T* extend(std::size_t count) {
+    reserve(size_ + count);
+    return data_ + std::exchange(size_, size_ + count);
   }
 
   void resize(std::size_t count, T value = T()) {

@@ -76,6 +76,7 @@ SymbolId Algebra::add_symbol(std::string_view name, SymbolKind kind, bool is_sig
 
 const Symbol& Algebra::operator[](SymbolId id) const { return tables_->symbols[id.index]; }
 std::uint32_t Algebra::symbol_count() const { return static_cast<std::uint32_t>(tables_->symbols.size()); }
+std::uint32_t Algebra::formula_count() const { return tables_->last_id + 1; }
 void Algebra::rename(SymbolId id, std::string_view name) { tables_->symbols[id.index].name = name; }
 
 Dim quotient_symbol(const Atom& symbol, std::int64_t modulus, std::int64_t remainder) {
@@ -92,6 +93,8 @@ SymbolId as_symbol(Dim dim) {
   const Atom* atom = as_atom(dim);
   return atom != nullptr ? atom->symbol : SymbolId();
 }
+
+std::uint32_t number_of(Dim formula) { return formula.poly().id; }
 
 bool mentions(Dim dim, SymbolKind kind) { return (summary_of(dim).kinds & bit_of(kind)) != 0; }
 

@@ -43,6 +43,7 @@ class Algebra {
   SymbolId add_symbol(std::string_view name, SymbolKind kind, bool is_signed = false);
   const Symbol& operator[](SymbolId id) const;
   std::uint32_t symbol_count() const;
+  std::uint32_t formula_count() const;
   void rename(SymbolId id, std::string_view name);
 
   struct Tables;
@@ -54,6 +55,9 @@ class Algebra {
 
 // The symbol that `dim` is, if it is nothing else.
 SymbolId as_symbol(Dim dim);
+
+// Its own number, below the algebra's `formula_count`.
+std::uint32_t number_of(Dim formula);
 
 // In constant time.
 bool mentions(Dim dim, SymbolKind kind);

@@ -29,18 +29,14 @@ struct Elimination {
 // Prefers the symbol furthest from the inputs, then a replacement with nothing subtracted, then the latest symbol.
 Elimination choose_elimination(Dim zero) {
   Elimination best;
-  bool best_subtracts = true;
   for (const Term& term : terms_of(zero)) {
     const Atom* atom = term.lone_atom();
     if (atom == nullptr || atom->kind != AtomKind::Symbol || !term.is_unit()) continue;
     const Dim replacement = atom->dim - zero * term.coefficient;
     if (!replacement.is_known() || contains(replacement, *atom)) continue;
     if (remoteness(summary_of(replacement)) > remoteness(atom->summary)) continue;
-    const bool subtracts = constant_of(replacement) < 0 ||
-                           std::ranges::any_of(terms_of(replacement), [](const Term& t) { return t.coefficient < 0; });
-    if (best.symbol != nullptr && (subtracts || !best_subtracts)) continue;
+    if (best.symbol != nullptr && (subtracts(replacement) || !subtracts(best.replacement))) continue;
     best = {atom, replacement};
-    best_subtracts = subtracts;
   }
   return best;
 }

@@ -114,18 +114,23 @@ inline bool same_monomial(Monomial left, Monomial right) {
   return std::equal(left.begin(), left.end(), right.begin(), right.end(), std::equal_to());
 }
 
+inline bool subtracts(Dim dim) {
+  return constant_of(dim) < 0 || std::ranges::any_of(terms_of(dim), [](const Term& term) { return term.coefficient < 0; });
+}
+
 // How far a formula is from the inputs: 0 with none but their symbols, 1 with fresh ones, 2 with varying ones.
 inline int remoteness(const Summary& summary) {
   if ((summary.kinds & bit_of(SymbolKind::Varying)) != 0) return 2;
   return (summary.kinds & bit_of(SymbolKind::Fresh)) != 0 ? 1 : 0;
 }
 
-// Whether `left` is the better of two equal dims to show or to keep.
-inline bool is_plainer(Dim left, Dim right) {
-  if (!left.is_known() || !right.is_known()) return left.is_known();
-  const auto cost = [](Dim dim) { return std::tuple(dim.is_formula(), remoteness(summary_of(dim)), size_of(dim)); };
-  return cost(left) < cost(right);
+// Of two equal dims, the one with less is the better to show or to keep.
+inline std::uint64_t intricacy(Dim dim) {
+  if (!dim.is_formula()) return dim.is_known() ? 0 : UINT64_MAX;
+  return (std::uint64_t{1} + remoteness(dim.poly().summary)) << 32 | dim.poly().summary.size;
 }
+
+inline bool is_plainer(Dim left, Dim right) { return intricacy(left) < intricacy(right); }
 
 // The atom that `dim` is, if it is nothing else.
 inline const Atom* as_atom(Dim dim) {
@@ -184,6 +189,23 @@ Dims map_args(const Atom& atom, const Mapping& mapping) {
 // Leaves the atom inside other atoms as it is.
 inline Dim replace_atom(Dim dim, const Atom& atom, Dim value) {
   return map_atoms(dim, [&](const Atom& each) { return &each == &atom ? value : each.dim; });
+}
+
+// Keeps the order of dims with equal keys, like std::stable_sort, but takes no memory from the heap.
+template <class Key>
+Dims sorted_by(std::span<const Dim> dims, const Key& key_of) {
+  if (dims.size() < 2) return Dims(dims);
+  struct Keyed {
+    decltype(key_of(Dim())) key;
+    std::size_t position;
+    auto operator<=>(const Keyed&) const = default;
+  };
+  SmallVector<Keyed> order;
+  for (const Dim dim : dims) order.push_back({key_of(dim), order.size()});
+  std::sort(order.begin(), order.end());
+  Dims sorted;
+  for (const Keyed& each : order) sorted.push_back(dims[each.position]);
+  return sorted;
 }
 
 // The atoms of the terms, each once, the latest first.

@@ -1,6 +1,6 @@
 #include "symbolic/printer.hpp"
 
-#include <vector>
+#include <fmt/format.h>
 
 #include "symbolic/factoring.hpp"
 #include "symbolic/tables.hpp"
@@ -11,90 +11,32 @@ namespace {
 // How loosely the text holds together, which decides where it needs parentheses.
 enum class Level : std::uint8_t { Atom, Product, Quotient, Sum };
 
-struct Text {
-  std::string text;
-  Level level = Level::Atom;
-
-  std::string within(Level loosest) const { return level > loosest ? "(" + text + ")" : text; }
-};
-
+// A term, a constant, or a multiple of the remainder that goes with a floor.
 struct Summand {
-  bool is_negative = false;
-  Text body;
+  std::int64_t scale = 0;
+  Dim term;
+  const Atom* floor = nullptr;
 };
 
-Text print(Dim dim);
-
-std::string digits(std::int64_t number) {
-  const auto bits = static_cast<std::uint64_t>(number);
-  return std::to_string(number < 0 ? 0 - bits : bits);
-}
-
-Text divide(Dim dividend, std::string_view sign, Dim divisor) {
-  return {print(dividend).within(Level::Product).append(sign) + print(divisor).within(Level::Atom), Level::Quotient};
-}
+using Summands = SmallVector<Summand>;
 
 // The first symbol that a reader meets, by which operands are ordered.
-std::uint32_t first_symbol(Dim dim) { return dim.is_formula() ? symbols_in(dim)[0].index : UINT32_MAX; }
-
-std::string listed(std::span<const Dim> unordered) {
-  Dims args(unordered);
-  std::ranges::stable_sort(args, {}, first_symbol);
-  std::string text;
-  for (const Dim arg : args) text += (text.empty() ? "" : ", ") + print(arg).text;
-  return text;
-}
-
-Text print_atom(const Atom& atom) {
-  switch (atom.kind) {
-    case AtomKind::Symbol: {
-      const std::string_view name = tables_of(atom).symbols[atom.symbol.index].name;
-      return {std::string(name.empty() ? "?" : name)};
-    }
-    case AtomKind::FloorDiv:
-      return divide(atom.args[0], "//", atom.args[1]);
-    case AtomKind::Min:
-      return {"min(" + listed(atom.args) + ")"};
-    case AtomKind::Max:
-      return {"max(" + listed(atom.args) + ")"};
-    case AtomKind::Broadcast:
-      return {"max(" + listed(atom.args) + ")*min(" + listed(atom.args) + ", 1)", Level::Product};
-    case AtomKind::IsZero:
-      return {"1 - min(max(" + listed(Dims{atom.args[0], -atom.args[0]}) + "), 1)", Level::Sum};
-    case AtomKind::IsNonNegative:
-      break;
-  }
-  return {"min(max(" + print(atom.args[0] + 1).text + ", 0), 1)"};
-}
-
-Summand print_product(Factors factors) {
-  std::ranges::stable_sort(factors.parts, {}, [](Dim part) { return std::pair(first_symbol(part), size_of(part)); });
-  const bool is_negative = factors.scale < 0;
-  const bool is_unit = factors.scale == 1 || factors.scale == -1;
-  if (is_unit && factors.parts.size() == 1) return {is_negative, print(factors.parts[0])};
-  std::string text = is_unit ? "" : digits(factors.scale);
-  for (const Dim part : factors.parts) text += (text.empty() ? "" : "*") + print(part).within(Level::Product);
-  return {is_negative, {text, Level::Product}};
-}
-
-// The added parts go first, so that the text seldom starts with a minus.
-Text join(std::vector<Summand> summands) {
-  if (summands.size() == 1 && !summands[0].is_negative) return summands[0].body;
-  const auto added = std::ranges::find(summands, false, &Summand::is_negative);
-  if (added != summands.end()) std::rotate(summands.begin(), added, added + 1);
-  std::string text;
-  for (const auto& [is_negative, body] : summands) {
-    if (text.empty()) {
-      text = is_negative ? "-" + body.within(Level::Product) : body.text;
-    } else {
-      text += is_negative ? " - " + body.within(Level::Quotient) : " + " + body.text;
+std::uint32_t first_symbol(Dim dim) {
+  std::uint32_t first = UINT32_MAX;
+  for (const Term& term : terms_of(dim)) {
+    for (const Atom* atom : term.factors) {
+      first = std::min(first, atom->symbol.index);
+      for (const Dim arg : atom->args) first = std::min(first, first_symbol(arg));
     }
   }
-  return {text, Level::Sum};
+  return first;
 }
+
+std::uint64_t reading_order(Dim dim) { return std::uint64_t{first_symbol(dim)} << 32 | size_of(dim); }
 
 // Takes a multiple of `x % k` out of the sum, where that leaves fewer terms.
-bool extract_remainder(Dim& sum, std::vector<Summand>& summands) {
+bool extract_remainder(Dim& sum, Summands& summands) {
+  if (terms_of(sum).size() < 2) return false;
   for (const Atom* atom : atoms_of(sum)) {
     if (atom->kind != AtomKind::FloorDiv) continue;
     const Dim dividend = atom->args[0];
@@ -103,60 +45,169 @@ bool extract_remainder(Dim& sum, std::vector<Summand>& summands) {
     if (!times.is_constant()) continue;
     const Dim rest = sum - times * (dividend - divisor * atom->dim);
     if (!rest.is_known() || terms_of(rest).size() + 2 > terms_of(sum).size()) continue;
-    Text body = divide(dividend, " % ", divisor);
-    if (magnitude(times.value()) != 1) body = {digits(times.value()) + "*(" + body.text + ")", Level::Product};
-    summands.push_back({times.value() < 0, body});
+    summands.push_back({.scale = times.value(), .floor = atom});
     sum = rest;
     return true;
   }
   return false;
 }
 
-// `(n + 1)//2 - 1` reads better as `(n - 1)//2`.
-std::optional<Text> print_shifted_floor(Dim dim) {
-  const Atom* atom = constant_of(dim) < 0 ? as_atom(dim - constant_of(dim)) : nullptr;
-  if (atom == nullptr || !atom->is_floor_by_constant() || constant_of(atom->args[0]) == 0) return std::nullopt;
-  const Dim dividend = atom->args[0] + atom->args[1] * constant_of(dim);
-  if (!dividend.is_known()) return std::nullopt;
-  return divide(dividend, "//", atom->args[1]);
-}
-
-Text print_sum(Dim dim) {
-  std::vector<Summand> remainders;
+// An added part goes first, so that the text seldom starts with a minus.
+Summands summands_of(Dim dim) {
+  Summands remainders;
   while (extract_remainder(dim, remainders)) {
   }
   Dims terms;
   for (const Term& term : terms_of(dim)) terms.push_back(dim_of(term));
-  std::ranges::stable_sort(terms, [](Dim left, Dim right) {
-    const auto degree = [](Dim term) { return terms_of(term)[0].factors.size(); };
-    if (degree(left) != degree(right)) return degree(left) > degree(right);
-    return std::pair(first_symbol(left), size_of(left)) < std::pair(first_symbol(right), size_of(right));
-  });
-  std::vector<Summand> summands;
-  for (const Dim term : terms) summands.push_back(print_product(factorize(term)));
-  summands.insert(summands.end(), remainders.begin(), remainders.end());
-  if (const std::int64_t constant = constant_of(dim); constant != 0)
-    summands.push_back({constant < 0, {digits(constant)}});
-  return join(std::move(summands));
+  const auto highest_degree_first = [](Dim term) {
+    return std::array{SIZE_MAX - terms_of(term)[0].factors.size(), std::size_t{reading_order(term)}};
+  };
+  Summands summands;
+  for (const Dim term : sorted_by(terms, highest_degree_first)) {
+    summands.push_back({terms_of(term)[0].coefficient, term});
+  }
+  summands.append(remainders);
+  if (constant_of(dim) != 0) summands.push_back({constant_of(dim)});
+  Summand* const added = std::ranges::find_if(summands, [](const Summand& each) { return each.scale >= 0; });
+  if (added != summands.end()) std::rotate(summands.begin(), added, added + 1);
+  return summands;
 }
 
-Text print(Dim dim) {
-  if (!dim.is_known()) return {"?"};
-  if (dim.is_constant()) return {std::to_string(dim.value()), dim.value() < 0 ? Level::Sum : Level::Atom};
-  if (const Atom* atom = as_atom(dim)) return print_atom(*atom);
-  if (auto shifted = print_shifted_floor(dim)) return *std::move(shifted);
-  Factors factors = factorize(dim);
-  if (factors.parts.size() == 1) return print_sum(dim);
-  for (Dim& part : factors.parts) {
-    const bool subtracts = constant_of(part) < 0 ||
-                           std::ranges::any_of(terms_of(part), [](const Term& term) { return term.coefficient < 0; });
-    if (factors.scale < 0 && factors.scale != kSmallest && subtracts && (-part).is_known()) {
-      part = -part;
-      factors.scale = -factors.scale;
-    }
-  }
-  return join({print_product(factors)});
+// `(n + 1)//2 - 1` reads better as `(n - 1)//2`. Gives that dividend, or an unknown.
+Dim shifted_dividend(Dim dim) {
+  const Term& term = terms_of(dim)[0];
+  const Atom* atom = constant_of(dim) < 0 && terms_of(dim).size() == 1 ? term.lone_atom() : nullptr;
+  if (atom == nullptr || term.coefficient != 1 || !atom->is_floor_by_constant()) return {};
+  return constant_of(atom->args[0]) != 0 ? atom->args[0] + atom->args[1] * constant_of(dim) : Dim();
 }
+
+// Each method appends its text, and returns that text's level.
+class Printer {
+ public:
+  std::string text() const { return {text_.data(), text_.size()}; }
+
+  Level print(Dim dim) {
+    if (!dim.is_known()) return put("?");
+    if (dim.is_constant()) return signed_by(dim.value(), [&] { return digits(dim.value()); });
+    if (const Atom* atom = as_atom(dim)) return print_atom(*atom);
+    if (const Dim dividend = shifted_dividend(dim); dividend.is_known()) {
+      return divide(dividend, "//", terms_of(dim)[0].factors[0]->args[1]);
+    }
+    Factors factors = factorize(dim);
+    if (factors.parts.size() == 1) return print_sum(summands_of(dim));
+    for (Dim& part : factors.parts) {
+      if (factors.scale < 0 && factors.scale != kSmallest && subtracts(part) && (-part).is_known()) {
+        part = -part;
+        factors.scale = -factors.scale;
+      }
+    }
+    return signed_by(factors.scale, [&] { return print_product(factors); });
+  }
+
+ private:
+  Level put(std::string_view text, Level level = Level::Atom) {
+    text_.append(text);
+    return level;
+  }
+
+  // Without the sign.
+  Level digits(std::int64_t number) {
+    const fmt::format_int text(static_cast<std::uint64_t>(magnitude(number)));
+    return put({text.data(), text.size()});
+  }
+
+  template <class Print>
+  void within(Level loosest, const Print& print_part) {
+    const std::size_t start = text_.size();
+    if (print_part() <= loosest) return;
+    text_.insert_at(start, '(');
+    text_.push_back(')');
+  }
+
+  template <class Print>
+  Level signed_by(std::int64_t scale, const Print& print_magnitude) {
+    if (scale >= 0) return print_magnitude();
+    put("-");
+    within(Level::Product, print_magnitude);
+    return Level::Sum;
+  }
+
+  Level divide(Dim dividend, std::string_view sign, Dim divisor) {
+    within(Level::Product, [&] { return print(dividend); });
+    put(sign);
+    within(Level::Atom, [&] { return print(divisor); });
+    return Level::Quotient;
+  }
+
+  Level call(std::string_view opening, std::span<const Dim> args, std::string_view closing) {
+    for (const Dim arg : sorted_by(args, first_symbol)) {
+      put(std::exchange(opening, ", "));
+      print(arg);
+    }
+    return put(closing);
+  }
+
+  Level print_atom(const Atom& atom) {
+    switch (atom.kind) {
+      case AtomKind::Symbol: {
+        const std::string_view name = tables_of(atom).symbols[atom.symbol.index].name;
+        return put(name.empty() ? "?" : name);
+      }
+      case AtomKind::FloorDiv:
+        return divide(atom.args[0], "//", atom.args[1]);
+      case AtomKind::Min:
+        return call("min(", atom.args, ")");
+      case AtomKind::Max:
+        return call("max(", atom.args, ")");
+      case AtomKind::Broadcast:
+        call("max(", atom.args, ")");
+        call("*min(", atom.args, ", 1)");
+        return Level::Product;
+      case AtomKind::IsZero:
+        call("1 - min(max(", Dims{atom.args[0], -atom.args[0]}, "), 1)");
+        return Level::Sum;
+      case AtomKind::IsNonNegative:
+        break;
+    }
+    return call("min(max(", Dims{atom.args[0] + 1}, ", 0), 1)");
+  }
+
+  // Without the sign.
+  Level print_product(const Factors& factors) {
+    const bool is_unit = magnitude(factors.scale) == 1;
+    if (is_unit && factors.parts.size() == 1) return print(factors.parts[0]);
+    if (!is_unit) digits(factors.scale);
+    std::string_view separator = is_unit ? "" : "*";
+    for (const Dim part : sorted_by(factors.parts, reading_order)) {
+      put(std::exchange(separator, "*"));
+      within(Level::Product, [&] { return print(part); });
+    }
+    return Level::Product;
+  }
+
+  // Without the sign.
+  Level print_summand(const Summand& summand) {
+    if (summand.term.is_known()) return print_product(factorize(summand.term));
+    if (summand.floor == nullptr) return digits(summand.scale);
+    const auto remainder = [&] { return divide(summand.floor->args[0], " % ", summand.floor->args[1]); };
+    if (magnitude(summand.scale) == 1) return remainder();
+    digits(summand.scale);
+    put("*");
+    within(Level::Product, remainder);
+    return Level::Product;
+  }
+
+  Level print_sum(const Summands& summands) {
+    const Level first = signed_by(summands[0].scale, [&] { return print_summand(summands[0]); });
+    for (const Summand& summand : std::span(summands).subspan(1)) {
+      put(summand.scale < 0 ? " - " : " + ");
+      within(summand.scale < 0 ? Level::Quotient : Level::Sum, [&] { return print_summand(summand); });
+    }
+    return summands.size() == 1 ? first : Level::Sum;
+  }
+
+  SmallVector<char, 256> text_;
+};
 
 std::string print_comparison(const Comparison& comparison) {
   const auto [left, right, relation] = comparison;
@@ -170,7 +221,11 @@ std::string print_comparison(const Comparison& comparison) {
 
 }  // namespace
 
-std::string to_string(Dim dim) { return print(without_internal_symbols(dim)).text; }
+std::string to_string(Dim dim) {
+  Printer printer;
+  printer.print(without_internal_symbols(dim));
+  return printer.text();
+}
 
 std::string to_string(const Condition& condition) {
   std::string text;

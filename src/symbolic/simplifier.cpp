@@ -53,9 +53,8 @@ Dim shorten(Dim dim) {
 // Drops each argument that `beats(other, it)`, the more complex ones first.
 template <class Beats>
 Dims survivors(std::span<const Dim> all, const Beats& beats) {
-  Dims args(all);
-  if (args.size() > kMaxArgumentsToCompare) return args;
-  std::ranges::stable_sort(args, is_plainer);
+  if (all.size() > kMaxArgumentsToCompare) return Dims(all);
+  Dims args = sorted_by(all, intricacy);
   for (std::size_t index = args.size(); index-- > 0;) {
     const auto wins = [&](const Dim& other) { return &other != &args[index] && beats(other, args[index]); };
     if (std::ranges::any_of(args, wins)) args.erase_at(index);

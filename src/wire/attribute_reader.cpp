@@ -99,7 +99,7 @@ ir::Attribute& read_attribute(std::string_view bytes, ir::Model& model) {
     attribute.text = reference;
   } else if (attribute.kind == AttributeKind::Tensor) {
     if (is_split) tensor = message_field(bytes, attribute_proto::kTensor, model.arena);
-    attribute.tensor = add_constant(model, read_tensor_header(tensor));
+    attribute.tensor = read_constant(tensor, model);
   } else if (attribute.kind == AttributeKind::SparseTensor) {
     tensor = message_field(bytes, attribute_proto::kSparseTensor, model.arena);
     attribute.tensor = add_constant(model, read_sparse_header(tensor, model.arena));

@@ -1,10 +1,11 @@
 #pragma once
 
-// Fields written into memory whose size was worked out before: nothing grows, and no length is patched.
+// Fields written into memory that is known to be large enough.
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <protozero/varint.hpp>
 #include <string_view>
 
@@ -28,7 +29,15 @@ class Encoder {
  public:
   explicit Encoder(char* start) : at_(start) {}
 
+  const char* end() const { return at_; }
+
   void integer(Key key, std::uint64_t value) {
+    if ((key | value) < 0x80) [[likely]] {
+      at_[0] = static_cast<char>(key);
+      at_[1] = static_cast<char>(value);
+      at_ += 2;
+      return;
+    }
     at_ += protozero::add_varint_to_buffer(at_, key);
     at_ += protozero::add_varint_to_buffer(at_, value);
   }
@@ -45,6 +54,19 @@ class Encoder {
 
   void text(Key key, std::string_view text) {
     if (!text.empty()) field(key, text);
+  }
+
+  // A sub-message that holds whatever `fill` adds. It is moved if it turns out to need a longer header.
+  template <class Fill>
+  void message(Key key, const Fill& fill) {
+    char* const start = at_;
+    char* const content = at_ += integer_size(key, 0);
+    fill();
+    const auto length = static_cast<std::size_t>(at_ - content);
+    if (length >= 0x80) std::memmove(start + integer_size(key, length), content, length);
+    at_ = start;
+    header(key, length);
+    at_ += length;
   }
 
   void little_endian(std::uint64_t bits, std::size_t size) {

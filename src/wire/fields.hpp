@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <protozero/exception.hpp>
 #include <protozero/varint.hpp>
@@ -33,18 +34,10 @@ class Fields {
  public:
   explicit Fields(std::string_view message) : at_(message.data()), end_(message.data() + message.size()) {}
 
-  // Nearly every field of a graph has a key of one byte, and a length or a value of one byte.
   [[gnu::always_inline]] bool next() {
     start_ = at_;
-    if (end_ - at_ >= 2 && ((at_[0] | at_[1]) & 0x80) == 0 && at_[0] >= 8) [[likely]] {
-      key_ = static_cast<unsigned char>(at_[0]);
-      bits_ = static_cast<unsigned char>(at_[1]);
-      const bool has_bytes = key_ == packed(key_);
-      if (has_bytes ? static_cast<std::ptrdiff_t>(bits_) <= end_ - at_ - 2 : (key_ & 7) == 0) [[likely]] {
-        at_ += 2 + (has_bytes ? bits_ : 0);
-        return true;
-      }
-    }
+    if (next_is_short()) [[likely]]
+      return true;
     if (at_ == end_) return false;
     const Decoded field = decode(at_, end_);
     key_ = field.key;
@@ -70,6 +63,34 @@ class Fields {
 
   static Decoded decode(const char* start, const char* end);
 
+  // In nearly every field of a graph, the key and the length or the value take two or three bytes together.
+  [[gnu::always_inline]] bool next_is_short() {
+    const auto left = static_cast<std::size_t>(end_ - at_);
+    if (left < 2) return false;
+    const auto* bytes = reinterpret_cast<const unsigned char*>(at_);
+    key_ = bytes[0];
+    bits_ = bytes[1];
+    std::size_t size = 2;
+    if (((key_ | bits_) & 0x80) != 0) {
+      if (left < 3 || ((bytes[2] | (key_ & bits_)) & 0x80) != 0) return false;
+      size = 3;
+      if (key_ < 0x80) {
+        bits_ += (bytes[2] - std::uint64_t{1}) << 7;
+      } else {
+        key_ += (bytes[1] - 1U) << 7;
+        bits_ = bytes[2];
+      }
+    }
+    if ((key_ & 7) == bytes_key(0)) [[likely]] {
+      size += bits_;
+    } else if ((key_ & 7) != varint_key(0)) {
+      return false;
+    }
+    if (size > left || key_ < 8) return false;
+    at_ += size;
+    return true;
+  }
+
   const char* at_;
   const char* end_;
   const char* start_ = nullptr;
@@ -91,20 +112,21 @@ constexpr std::size_t fixed_size(Key key) {
 
 inline std::uint64_t little_endian(std::string_view bytes) {
   std::uint64_t bits = 0;
+  if (std::endian::native == std::endian::little && bytes.size() == sizeof(bits)) {
+    std::memcpy(&bits, bytes.data(), sizeof(bits));
+    return bits;
+  }
   for (std::size_t index = bytes.size(); index-- > 0;) bits = bits << 8 | static_cast<unsigned char>(bytes[index]);
   return bits;
 }
 
 inline float float_of(std::uint64_t bits) { return std::bit_cast<float>(static_cast<std::uint32_t>(bits)); }
 
-// Visits the bits of each number that `field` adds to the repeated field `key`, packed or not.
+// Visits the bits of each number in a packed run. They are varints where `size` is 0.
 template <class Visit>
-void for_each_number(const Fields& field, Key key, const Visit& visit) {
-  if (field.key() == key) visit(field.bits());
-  if (field.key() != packed(key)) return;
-  const std::string_view run = field.bytes();
-  if (const std::size_t size = fixed_size(key); size != 0) {
-    if (run.size() % size != 0) throw_malformed(field.whole().data());
+[[gnu::noinline]] void for_each_in_run(std::string_view run, std::size_t size, const char* field, const Visit& visit) {
+  if (size != 0) {
+    if (run.size() % size != 0) throw_malformed(field);
     for (std::size_t at = 0; at < run.size(); at += size) visit(little_endian(run.substr(at, size)));
     return;
   }
@@ -112,7 +134,17 @@ void for_each_number(const Fields& field, Key key, const Visit& visit) {
     const char* const end = run.data() + run.size();
     for (const char* at = run.data(); at != end;) visit(protozero::decode_varint(&at, end));
   } catch (const protozero::exception&) {
-    throw_malformed(field.whole().data());
+    throw_malformed(field);
+  }
+}
+
+// Visits the bits of each number that `field` adds to the repeated field `key`, packed or not.
+template <class Visit>
+[[gnu::always_inline]] inline void for_each_number(const Fields& field, Key key, const Visit& visit) {
+  if (field.key() == key) {
+    visit(field.bits());
+  } else if (field.key() == packed(key)) {
+    for_each_in_run(field.bytes(), fixed_size(key), field.whole().data(), visit);
   }
 }
 

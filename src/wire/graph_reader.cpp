@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "support/pages.hpp"
+#include "support/same_text.hpp"
 #include "support/small_vector.hpp"
 #include "wire/attribute_reader.hpp"
 #include "wire/fields.hpp"
@@ -25,6 +26,10 @@ std::uint32_t hash_of(std::string_view text) {
 }
 
 std::string_view canonical_domain(std::string_view domain) { return domain == "ai.onnx" ? std::string_view() : domain; }
+
+bool holds_message(const ir::Attribute& attribute) {
+  return attribute.tensor || attribute.kind == ir::AttributeKind::Graph || attribute.kind == ir::AttributeKind::Graphs;
+}
 
 template <class T>
 std::uint32_t size_of(const std::vector<T>& pool) {
@@ -84,10 +89,10 @@ class GraphReader {
             read_node(field.bytes(), field.whole());
             break;
           case graph_proto::kInitializer:
-            add_initializer(read_tensor_header(field.bytes()));
+            add_initializer(read_constant(field.bytes(), model_));
             break;
           case graph_proto::kSparseInitializer:
-            add_initializer(read_sparse_header(field.bytes(), model_.arena));
+            add_initializer(add_constant(model_, read_sparse_header(field.bytes(), model_.arena)));
             break;
           case graph_proto::kInput:
             add_input(field.bytes());
@@ -165,13 +170,17 @@ class GraphReader {
   };
 
   auto is_named(std::string_view name) const {
-    return [this, name](ValueId value) { return model_.values[value].name == name; };
+    return [this, name](ValueId value) { return same_text(model_.values[value].name, name); };
   }
 
   // The value of that name in this scope, which is added if there is none.
-  ValueId local(std::string_view name) {
-    return names_.find_or_add(hash_of(name), is_named(name),
-                              [&] { return model_.values.add({.name = name, .graph = id_}); });
+  [[gnu::flatten, gnu::noinline]] ValueId local(std::string_view name) {
+    return names_.find_or_add(hash_of(name), is_named(name), [&] {
+      const ValueId id = model_.values.add();
+      model_.values[id].name = name;
+      model_.values[id].graph = id_;
+      return id;
+    });
   }
 
   // Only once all of this scope's definitions are known.
@@ -188,18 +197,22 @@ class GraphReader {
     if (!op.domain.empty() || !op.overload.empty()) hash += hash_of(op.domain) + 3 * hash_of(op.overload);
     const auto matches = [&](ir::OperatorId id) {
       const ir::Operator& known = model_.operators[id];
-      return known.name == op.name && known.domain == op.domain && known.overload == op.overload;
+      return same_text(known.name, op.name) && same_text(known.domain, op.domain) &&
+             same_text(known.overload, op.overload);
     };
     return operators_.find_or_add(hash, matches, [&] { return model_.operators.add(op); });
   }
 
   void read_node(std::string_view bytes, std::string_view whole) {
-    const NodeId id = model_.nodes.add({.field = whole, .graph = id_});
+    const NodeId id = model_.nodes.add();
     ir::Node& node = model_.nodes[id];
+    node.field = whole;
+    node.graph = id_;
     node.inputs.first = size_of(model_.operand_pool);
     node.attributes.first = size_of(model_.attribute_pool);
     ir::Operator op;
     SmallVector<std::string_view> outputs;
+    bool holds_messages = false;
     for (Fields field(bytes); field.next();) {
       switch (field.key()) {
         case node_proto::kInput:
@@ -221,7 +234,7 @@ class GraphReader {
           op.overload = field.bytes();
           break;
         case node_proto::kAttribute:
-          read_attribute(field.bytes(), model_);
+          holds_messages |= holds_message(read_attribute(field.bytes(), model_));
           break;
         default:
           break;
@@ -232,7 +245,9 @@ class GraphReader {
     node.attributes.count = size_of(model_.attribute_pool) - node.attributes.first;
     node.outputs = {size_of(model_.operand_pool), static_cast<std::uint32_t>(outputs.size())};
     for (const std::string_view name : outputs) model_.operand_pool.push_back(define_output(name, id));
-    node.has_bodies = complete_attributes(node.attributes, id, outputs.empty() ? node.name : outputs.front());
+    if (holds_messages) {
+      node.has_bodies = complete_attributes(node.attributes, id, outputs.empty() ? node.name : outputs.front());
+    }
     graph_.nodes.push_back(id);
   }
 
@@ -287,11 +302,12 @@ class GraphReader {
   }
 
   // Of two initializers with one name, ONNX Runtime takes the last.
-  void add_initializer(const TensorHeader& tensor) {
-    check_tensor(tensor.constant, tensor.dims, tensor.constant.name);
-    const ValueId id = local(tensor.constant.name);
+  void add_initializer(ir::ConstantId constant) {
+    const ir::Constant& tensor = model_.constants[constant];
+    check_tensor(tensor, model_.dims(tensor), tensor.name);
+    const ValueId id = local(tensor.name);
     if (!model_.values[id].initializer) graph_.initializers.push_back(id);
-    model_.values[id].initializer = add_constant(model_, tensor);
+    model_.values[id].initializer = constant;
   }
 
   void add_input(std::string_view bytes) {

@@ -69,7 +69,7 @@ ir::ConstantId make_constant(ir::Model& model, ElementType type, Dims dims, std:
   out.integers(tensor_proto::kDims, dims);
   out.integer(tensor_proto::kDataType, static_cast<std::int64_t>(type));
   out.spliced_field(tensor_proto::kRawData, raw);
-  return add_constant(model, read_tensor_header(out.copy_to(model.arena)));
+  return read_constant(out.copy_to(model.arena), model);
 }
 
 // Indices along each axis would be wrong under other dims; positions in row-major order are not.

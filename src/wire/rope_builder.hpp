@@ -10,6 +10,7 @@
 #include <string_view>
 #include <utility>
 
+#include "support/same_text.hpp"
 #include "wire/encoder.hpp"
 #include "wire/fields.hpp"
 #include "wire/writer.hpp"
@@ -22,13 +23,11 @@ class RopeBuilder {
 
   // Bytes that outlive the rope. Where they follow the last piece in memory, they extend it.
   void splice(std::string_view bytes) {
-    if (bytes.empty()) return;
-    rope_.size += bytes.size();
-    std::vector<std::string_view>& pieces = rope_.pieces;
-    if (!pieces.empty() && pieces.back().data() + pieces.back().size() == bytes.data()) {
-      pieces.back() = {pieces.back().data(), pieces.back().size() + bytes.size()};
-    } else {
-      pieces.push_back(bytes);
+    if (bytes.data() == last_.data() + last_.size()) {
+      last_ = {last_.data(), last_.size() + bytes.size()};
+    } else if (!bytes.empty()) {
+      close_last();
+      last_ = bytes;
     }
   }
 
@@ -57,7 +56,8 @@ class RopeBuilder {
     std::array<char, 2 * protozero::max_varint_length> buffer{};
     Encoder(buffer.data()).header(key, bytes.size());
     const std::size_t size = integer_size(key, bytes.size());
-    if (lies_within(bytes, file) && std::string_view(file.data(), bytes.data()).ends_with({buffer.data(), size})) {
+    const bool has_room = lies_within(bytes, file) && std::cmp_greater_equal(bytes.data() - file.data(), size);
+    if (has_room && same_text({bytes.data() - size, size}, {buffer.data(), size})) {
       return splice({bytes.data() - size, size + bytes.size()});
     }
     header(key, bytes.size());
@@ -67,11 +67,12 @@ class RopeBuilder {
   // A sub-message that holds whatever `fill` adds.
   template <class Fill>
   void message(Key key, const Fill& fill) {
+    close_last();
     const std::size_t piece = rope_.pieces.size();
     const std::size_t start = rope_.size;
     rope_.pieces.emplace_back();
     fill();
-    const std::size_t length = rope_.size - start;
+    const std::size_t length = rope_.size + last_.size() - start;
     const std::size_t size = integer_size(key, length);
     char* const header = allocate(size);
     Encoder(header).header(key, length);
@@ -79,20 +80,30 @@ class RopeBuilder {
     rope_.size += size;
   }
 
-  std::string_view copy_to(Arena& arena) const {
+  std::string_view copy_to(Arena& arena) {
+    close_last();
     char* const start = arena.allocate<char>(rope_.size).data();
     rope_.copy_to(start);
     return {start, rope_.size};
   }
 
-  Rope finish() && { return std::move(rope_); }
+  Rope finish() && {
+    close_last();
+    return std::move(rope_);
+  }
 
  private:
   static constexpr std::size_t kUsualPieces = 32;
   static constexpr std::size_t kLargestBlock = 1 << 16;
 
+  void close_last() {
+    if (last_.empty()) return;
+    rope_.size += last_.size();
+    rope_.pieces.push_back(std::exchange(last_, {}));
+  }
+
   char* allocate(std::size_t size) {
-    if (size > room_.size()) {
+    if (size > room_.size()) [[unlikely]] {
       room_ = rope_.arena.allocate<char>(std::max(size, block_size_));
       block_size_ = std::min(2 * block_size_, kLargestBlock);
     }
@@ -100,6 +111,7 @@ class RopeBuilder {
   }
 
   Rope rope_;
+  std::string_view last_;  // the piece that may still grow, which the rope does not have yet
   std::span<char> room_;
   std::size_t block_size_ = 2048;
 };

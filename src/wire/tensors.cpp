@@ -11,8 +11,9 @@ namespace {
 
 using Storage = ir::Constant::Storage;
 
-void append_dims(const Fields& field, Key key, TensorHeader& tensor) {
-  for_each_number(field, key, [&](std::uint64_t bits) { tensor.dims.push_back(static_cast<std::int64_t>(bits)); });
+template <class Dims>
+void append_dims(const Fields& field, Key key, Dims& dims) {
+  for_each_number(field, key, [&](std::uint64_t bits) { dims.push_back(static_cast<std::int64_t>(bits)); });
 }
 
 [[noreturn]] void refuse(ElementType element, std::span<const std::int64_t> dims, std::string_view name,
@@ -22,11 +23,15 @@ void append_dims(const Fields& field, Key key, TensorHeader& tensor) {
   throw FileError("tensor " + in_quotes(name) + " is " + std::string(name_of(element)) + "[" + shape + "], " + fault);
 }
 
-}  // namespace
+[[noreturn]] void refuse_amount(const ir::Constant& constant, std::span<const std::int64_t> dims, std::string_view name,
+                                std::uint64_t needed, std::uint64_t held) {
+  const char* unit = constant.storage == Storage::Raw ? " bytes" : " values";
+  refuse(constant.element, dims, name,
+         "which takes " + std::to_string(needed) + unit + ", but its data has " + std::to_string(held));
+}
 
-TensorHeader read_tensor_header(std::string_view bytes) {
-  TensorHeader tensor;
-  ir::Constant& constant = tensor.constant;
+template <class Dims>
+void read_tensor(std::string_view bytes, ir::Constant& constant, Dims& dims) {
   constant.bytes = bytes;
   bool is_external = false;
   for (Fields field(bytes); field.next();) {
@@ -44,12 +49,27 @@ TensorHeader read_tensor_header(std::string_view bytes) {
         is_external = field.bits() == tensor_proto::kLocatedExternally;
         break;
       default:
-        append_dims(field, tensor_proto::kDims, tensor);
+        append_dims(field, tensor_proto::kDims, dims);
     }
   }
   if (!constant.raw.empty()) constant.storage = Storage::Raw;
   if (is_external) constant.storage = Storage::External;
+}
+
+}  // namespace
+
+TensorHeader read_tensor_header(std::string_view bytes) {
+  TensorHeader tensor;
+  read_tensor(bytes, tensor.constant, tensor.dims);
   return tensor;
+}
+
+ir::ConstantId read_constant(std::string_view bytes, ir::Model& model) {
+  const ir::ConstantId id = model.constants.add();
+  const auto first = static_cast<std::uint32_t>(model.dim_pool.size());
+  read_tensor(bytes, model.constants[id], model.dim_pool);
+  model.constants[id].dims = {first, static_cast<std::uint32_t>(model.dim_pool.size()) - first};
+  return id;
 }
 
 TensorHeader read_sparse_header(std::string_view bytes, Arena& arena) {
@@ -58,7 +78,7 @@ TensorHeader read_sparse_header(std::string_view bytes, Arena& arena) {
   tensor.constant = {
       .bytes = bytes, .name = tensor.constant.name, .element = tensor.constant.element, .storage = Storage::Sparse};
   tensor.dims.clear();
-  for (Fields field(bytes); field.next();) append_dims(field, sparse_proto::kDims, tensor);
+  for (Fields field(bytes); field.next();) append_dims(field, sparse_proto::kDims, tensor.dims);
   return tensor;
 }
 
@@ -66,24 +86,21 @@ void check_tensor(const ir::Constant& constant, std::span<const std::int64_t> di
   const ElementType element = constant.element;
   const std::optional<std::uint64_t> count = element_count(dims);
   if (!count) refuse(element, dims, name, "which no data can match");
-  const auto check_amount = [&](std::uint64_t needed, std::uint64_t held, const char* unit) {
+  const auto check_amount = [&](std::uint64_t needed, std::uint64_t held) {
     // A tensor with no data at all was stripped of its weights, which we do not need.
-    if (held == needed || held == 0) return;
-    refuse(element, dims, name,
-           "which takes " + std::to_string(needed) + unit + ", but its data has " + std::to_string(held));
+    if (held != needed && held != 0) refuse_amount(constant, dims, name, needed, held);
   };
-  if (bit_width(element) == 0 && element != ElementType::String) return;
-  if (constant.storage == Storage::Raw && element != ElementType::String) {
-    check_amount(raw_size(element, *count), constant.raw.size(), " bytes");
-  }
+  const bool has_width = bit_width(element) != 0;
+  if (constant.storage == Storage::Raw && has_width) check_amount(raw_size(element, *count), constant.raw.size());
+  if (constant.storage != Storage::Typed || (!has_width && element != ElementType::String)) return;
   // To count varints is to read them, so long runs of them are taken on trust until someone asks for them.
   constexpr std::size_t kLongestCounted = 4096;
   const Key key = typed_key(element);
-  if (constant.storage == Storage::Typed && (fixed_size(key) != 0 || constant.bytes.size() <= kLongestCounted)) {
+  if (fixed_size(key) != 0 || constant.bytes.size() <= kLongestCounted) {
     const bool is_complex = element == ElementType::Complex64 || element == ElementType::Complex128;
     const std::uint64_t shared = elements_per_number(element);
     const std::uint64_t needed = is_complex ? 2 * *count : (*count + shared - 1) / shared;
-    check_amount(needed, count_items(constant.bytes, key), " values");
+    check_amount(needed, count_items(constant.bytes, key));
   }
 }
 
@@ -96,18 +113,14 @@ ir::ConstantId add_constant(ir::Model& model, const TensorHeader& tensor) {
 }
 
 std::optional<std::uint64_t> element_count(std::span<const std::int64_t> dims) {
-  if (std::ranges::any_of(dims, [](std::int64_t dim) { return dim < 0; })) return std::nullopt;
-  if (std::ranges::find(dims, 0) != dims.end()) return 0;
   constexpr std::uint64_t kMost = std::uint64_t{1} << 56;  // so that a size in bits fits
   std::uint64_t count = 1;
   for (const std::int64_t dim : dims) {
-    if (__builtin_mul_overflow(count, static_cast<std::uint64_t>(dim), &count) || count > kMost) return std::nullopt;
+    if (dim < 0) return std::nullopt;
+    // A later 0 still makes it 0.
+    if (__builtin_mul_overflow(count, static_cast<std::uint64_t>(dim), &count)) count = UINT64_MAX;
   }
-  return count;
-}
-
-std::uint64_t raw_size(ElementType element, std::uint64_t count) {
-  return (count * static_cast<std::uint64_t>(bit_width(element)) + 7) / 8;
+  return count <= kMost ? std::optional(count) : std::nullopt;
 }
 
 Key typed_key(ElementType element) {

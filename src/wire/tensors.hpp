@@ -26,11 +26,16 @@ void check_tensor(const ir::Constant& constant, std::span<const std::int64_t> di
 
 ir::ConstantId add_constant(ir::Model& model, const TensorHeader& tensor);
 
+// Adds a TensorProto to the model's constants.
+ir::ConstantId read_constant(std::string_view bytes, ir::Model& model);
+
 // Nothing where a dim is negative, or the tensor is larger than any file.
 std::optional<std::uint64_t> element_count(std::span<const std::int64_t> dims);
 
 // The size of `count` elements as raw or external data.
-std::uint64_t raw_size(ElementType element, std::uint64_t count);
+inline std::uint64_t raw_size(ElementType element, std::uint64_t count) {
+  return (count * static_cast<std::uint64_t>(bit_width(element)) + 7) / 8;
+}
 
 // The field that holds elements of this type when they are not raw.
 Key typed_key(ElementType element);

@@ -90,63 +90,40 @@ void merge_type(std::string_view bytes, DeclaredType& type, int depth) {
   }
 }
 
-std::size_t dim_size(const DeclaredDim& dim) {
-  const std::size_t size = dim.value >= 0 ? integer_size(shape_proto::kValue, static_cast<std::uint64_t>(dim.value))
-                                          : text_size(shape_proto::kParam, dim.name);
-  return size + text_size(shape_proto::kDenotation, dim.denotation);
+std::size_t most_bytes_for(const DeclaredType& type) {
+  constexpr std::size_t kMostForHeaders = 32;  // of one type or one dim, with its number
+  std::size_t size = kMostForHeaders + type.denotation.size() + type.opaque.size();
+  for (const DeclaredDim& dim : type.dims) size += kMostForHeaders + dim.name.size() + dim.denotation.size();
+  return type.item ? size + most_bytes_for(*type.item) : size;
 }
 
-// The lengths of the messages that a type is made of.
-struct Sizes {
-  std::size_t inner = 0;  // the shape or the item
-  std::size_t content = 0;
-  std::size_t type = 0;
-};
-
-Sizes measure(const DeclaredType& type) {
-  Sizes sizes;
-  if (states_element(type))
-    sizes.content = integer_size(type_proto::kElement, static_cast<std::uint64_t>(type.element));
-  if (is_tensor(type)) {
-    for (const DeclaredDim& dim : type.dims) sizes.inner += field_size(shape_proto::kDim, dim_size(dim));
-    if (type.has_shape) sizes.content += field_size(type_proto::kShape, sizes.inner);
-  } else if (type.item) {
-    sizes.inner = measure(*type.item).type;
-    sizes.content += field_size(item_key(type), sizes.inner);
+void encode_dim(const DeclaredDim& dim, Encoder& out) {
+  if (dim.value >= 0) {
+    out.integer(shape_proto::kValue, static_cast<std::uint64_t>(dim.value));
   } else {
-    sizes.content += type.opaque.size();
+    out.text(shape_proto::kParam, dim.name);
   }
-  if (type.kind != TypeKind::Unknown) sizes.type = field_size(key_of_kind(type.kind), sizes.content);
-  sizes.type += text_size(type_proto::kDenotation, type.denotation);
-  return sizes;
+  out.text(shape_proto::kDenotation, dim.denotation);
 }
 
-void encode_shape(const DeclaredType& type, std::size_t size, Encoder& out) {
-  out.header(type_proto::kShape, size);
-  for (const DeclaredDim& dim : type.dims) {
-    out.header(shape_proto::kDim, dim_size(dim));
-    if (dim.value >= 0) {
-      out.integer(shape_proto::kValue, static_cast<std::uint64_t>(dim.value));
-    } else {
-      out.text(shape_proto::kParam, dim.name);
-    }
-    out.text(shape_proto::kDenotation, dim.denotation);
+void encode(const DeclaredType& type, Encoder& out);
+
+void encode_content(const DeclaredType& type, Encoder& out) {
+  if (states_element(type)) out.integer(type_proto::kElement, static_cast<std::uint64_t>(type.element));
+  if (is_tensor(type)) {
+    if (!type.has_shape) return;
+    out.message(type_proto::kShape, [&] {
+      for (const DeclaredDim& dim : type.dims) out.message(shape_proto::kDim, [&] { encode_dim(dim, out); });
+    });
+  } else if (type.item) {
+    out.message(item_key(type), [&] { encode(*type.item, out); });
+  } else {
+    out.raw(type.opaque);
   }
 }
 
-void encode(const DeclaredType& type, const Sizes& sizes, Encoder& out) {
-  if (type.kind != TypeKind::Unknown) {
-    out.header(key_of_kind(type.kind), sizes.content);
-    if (states_element(type)) out.integer(type_proto::kElement, static_cast<std::uint64_t>(type.element));
-    if (is_tensor(type)) {
-      if (type.has_shape) encode_shape(type, sizes.inner, out);
-    } else if (type.item) {
-      out.header(item_key(type), sizes.inner);
-      encode(*type.item, measure(*type.item), out);
-    } else {
-      out.raw(type.opaque);
-    }
-  }
+void encode(const DeclaredType& type, Encoder& out) {
+  if (type.kind != TypeKind::Unknown) out.message(key_of_kind(type.kind), [&] { encode_content(type, out); });
   out.text(type_proto::kDenotation, type.denotation);
 }
 
@@ -159,12 +136,11 @@ DeclaredType decode_type(std::string_view bytes) {
 }
 
 std::string_view encode_type(const DeclaredType& type, Arena& arena) {
-  const Sizes sizes = measure(type);
-  if (sizes.type == 0) return {};
-  char* const start = arena.allocate<char>(sizes.type).data();
+  char* const start = arena.allocate<char>(most_bytes_for(type)).data();
   Encoder out(start);
-  encode(type, sizes, out);
-  return {start, sizes.type};
+  encode(type, out);
+  arena.shorten_last(out.end());
+  return {start, out.end()};
 }
 
 }  // namespace trueshape::wire

@@ -115,13 +115,17 @@ class Writer {
                                std::ranges::none_of(model_.outputs(node), is_renamed));
   }
 
-  void write_node(Key key, const ir::Node& node) {
+  [[gnu::always_inline]] void write_node(Key key, const ir::Node& node) {
     // A node that moved between a function and a graph needs the other key.
     if (is_untouched(node) && static_cast<unsigned char>(node.field.front()) == key) {
       out_.splice(node.field);
     } else {
-      out_.message(key, [&] { encode_node(node); });
+      rewrite_node(key, node);
     }
+  }
+
+  void rewrite_node(Key key, const ir::Node& node) {
+    out_.message(key, [&] { encode_node(node); });
   }
 
   void encode_node(const ir::Node& node) {
@@ -213,10 +217,13 @@ class Writer {
 
   std::string_view annotation_of(ValueId value) const {
     const std::string_view type = value.index < annotations_.size() ? annotations_[value] : std::string_view();
-    // Protobuf would refuse the whole file for one type that passes its limit. Each level takes two bytes or more.
+    return depth_ > kMaxMessageDepth / 2 && is_too_deep(type) ? std::string_view() : type;
+  }
+
+  // Protobuf would refuse the whole file for one type that passes its limit. Each level takes two bytes or more.
+  [[gnu::cold]] bool is_too_deep(std::string_view type) const {
     const int room = kMaxMessageDepth - depth_ - 1;
-    const bool may_pass = depth_ > kMaxMessageDepth / 2 && std::ssize(type) / 2 >= room;
-    return may_pass && message_depth(decode_type(type)) > room ? std::string_view() : type;
+    return std::ssize(type) / 2 >= room && message_depth(decode_type(type)) > room;
   }
 
   void write_interface(Key key, const ir::Declaration& entry) {
@@ -251,7 +258,7 @@ class Writer {
   }
 
   // The caller fills the `rest` bytes.
-  Encoder start_entry(Key key, std::string_view name, std::string_view type, std::size_t rest) {
+  [[gnu::always_inline]] Encoder start_entry(Key key, std::string_view name, std::string_view type, std::size_t rest) {
     using namespace value_info_proto;
     const std::size_t size = field_size(kName, name.size()) + text_size(kType, type) + rest;
     Encoder out = out_.append(field_size(key, size));
