@@ -1,23 +1,33 @@
 #include "infer/registry.hpp"
 
-#include <tsl/robin_map.h>
-
 #include <algorithm>
 #include <deque>
 #include <string>
 #include <tuple>
 
 #include "infer/context.hpp"
+#include "support/intern_table.hpp"
+#include "support/same_text.hpp"
+#include "support/text_hash.hpp"
 
 namespace trueshape::infer {
 
 struct Registry::Tables {
-  static constexpr std::uint32_t kEnd = UINT32_MAX;
-
+  // With all that a search compares, so that it touches no rule but the one it finds.
   struct Link {
     Entry entry;
-    std::uint32_t earlier;  // the one added before it under the same name
+    int since;
+    const Link* earlier;  // the one added before it under the same name
   };
+
+  struct Name {
+    std::string_view text;
+    const Link* latest = nullptr;
+  };
+
+  static auto is_named(std::string_view name) {
+    return [name](const Name* known) { return same_text(known->text, name); };
+  }
 
   struct CustomRule {
     std::string domain;
@@ -27,8 +37,9 @@ struct Registry::Tables {
   };
 
   const Registry* base = nullptr;
-  std::vector<Link> links;
-  tsl::robin_map<std::string_view, std::uint32_t> latest_by_name;
+  std::vector<Entry> entries;
+  Arena arena;
+  InternTable<Name*> names{arena, 0};
   std::vector<std::pair<std::string_view, int>> newest_opsets;
   std::deque<CustomRule> custom_rules;
 };
@@ -40,9 +51,10 @@ Registry::~Registry() = default;
 
 void Registry::add(std::string_view domain, std::span<const Rule> rules) {
   for (const Rule& rule : rules) {
-    std::uint32_t& latest = tables_->latest_by_name.try_emplace(rule.name, Tables::kEnd).first.value();
-    tables_->links.push_back({{domain, &rule}, latest});
-    latest = static_cast<std::uint32_t>(tables_->links.size() - 1);
+    Arena& arena = tables_->arena;
+    Tables::Name* name = tables_->names.find_or_add(hash_of(rule.name), Tables::is_named(rule.name),
+                                                    [&] { return arena.make(Tables::Name{arena.copy(rule.name)}); });
+    name->latest = arena.make(Tables::Link{tables_->entries.emplace_back(Entry{domain, &rule}), rule.since, name->latest});
   }
 }
 
@@ -71,20 +83,18 @@ int Registry::newest_opset(std::string_view domain) const {
 }
 
 const Rule* Registry::find(std::string_view domain, std::string_view name, std::int64_t opset) const {
-  const Rule* best = nullptr;
-  const auto latest = tables_->latest_by_name.find(name);
-  std::uint32_t index = latest != tables_->latest_by_name.end() ? latest->second : Tables::kEnd;
-  for (; index != Tables::kEnd; index = tables_->links[index].earlier) {
-    const auto& [rule_domain, rule] = tables_->links[index].entry;
-    if (rule_domain == domain && rule->since <= opset && (best == nullptr || rule->since > best->since)) best = rule;
+  const Tables::Name* known = tables_->names.find(hash_of(name), Tables::is_named(name));
+  const Tables::Link* best = nullptr;
+  for (const Tables::Link* link = known != nullptr ? known->latest : nullptr; link != nullptr; link = link->earlier) {
+    const bool applies = link->since <= opset && link->entry.domain == domain;
+    if (applies && (best == nullptr || link->since > best->since)) best = link;
   }
-  return best == nullptr && tables_->base != nullptr ? tables_->base->find(domain, name, opset) : best;
+  if (best != nullptr) return best->entry.rule;
+  return tables_->base != nullptr ? tables_->base->find(domain, name, opset) : nullptr;
 }
 
 std::vector<Registry::Entry> Registry::entries() const {
-  std::vector<Entry> all;
-  all.reserve(tables_->links.size());
-  for (const Tables::Link& link : tables_->links) all.push_back(link.entry);
+  std::vector<Entry> all = tables_->entries;
   std::stable_sort(all.begin(), all.end(), [](const Entry& one, const Entry& other) {
     return std::tie(one.domain, one.rule->name, one.rule->since) <
            std::tie(other.domain, other.rule->name, other.rule->since);

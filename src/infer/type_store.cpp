@@ -5,17 +5,31 @@
 namespace trueshape::infer {
 namespace {
 
-constexpr std::size_t kFirstSlots = 64;
-
-std::uint64_t hash_of(DimSpan dims) {
+std::uint32_t hash_of(DimSpan dims) {
   std::uint64_t hash = dims.size();
-  for (const Dim dim : dims) hash = (hash ^ dim.bits() ^ (hash >> 29)) * 0x9E3779B97F4A7C15U;
-  return hash ^ (hash >> 32);
+  for (const Dim dim : dims) hash = mix(hash, dim.bits());
+  return static_cast<std::uint32_t>(hash);
 }
 
 bool same_bits(DimSpan one, DimSpan other) {
   return std::equal(one.begin(), one.end(), other.begin(), other.end(),
                     [](Dim left, Dim right) { return left.bits() == right.bits(); });
+}
+
+void summarize(Shape& shape) {
+  Dim count = 1;
+  bool is_empty = false;
+  for (const Dim dim : shape.dims) {
+    if (dim.is_constant()) {
+      count = count.is_known() ? count * dim : count;
+      is_empty |= dim.is(0);
+      shape.has_negative |= dim.value() < 0;
+    } else {
+      count = Dim::unknown();
+      (dim.is_known() ? shape.has_formula : shape.has_unknown) = true;
+    }
+  }
+  shape.count = is_empty ? 0 : count;
 }
 
 // A chain of nodes can wrap a type without end, and types are walked by recursion.
@@ -45,39 +59,12 @@ Dim product(DimSpan dims) {
 
 const Shape* TypeStore::intern(DimSpan dims) {
   if (dims.size() > kMaxRank) return nullptr;
-  if (std::size_t{2} * shape_count_ >= slots_.size()) grow();
-  const std::uint64_t hash = hash_of(dims);
-  const std::size_t mask = slots_.size() - 1;
-  std::size_t position = hash & mask;
-  for (; slots_[position].shape != nullptr; position = (position + 1) & mask) {
-    const Slot& slot = slots_[position];
-    if (slot.hash == hash && same_bits(slot.shape->dims, dims)) return slot.shape;
-  }
-  Shape* shape = arena_.make(Shape{.dims = arena_.copy(dims), .count = 1, .index = shape_count_++});
-  for (const Dim dim : dims) {
-    shape->has_formula |= dim.is_formula();
-    shape->has_unknown |= !dim.is_known();
-    shape->has_negative |= dim.is_constant() && dim.value() < 0;
-    if (dim.is(0) || shape->count.is(0)) {
-      shape->count = 0;
-    } else {
-      shape->count = dim.is_constant() && shape->count.is_constant() ? shape->count * dim : Dim::unknown();
-    }
-  }
-  slots_[position] = {hash, shape};
-  return shape;
-}
-
-void TypeStore::grow() {
-  const std::span<Slot> old = slots_;
-  slots_ = arena_.allocate<Slot>(std::max(kFirstSlots, 4 * old.size()));
-  const std::size_t mask = slots_.size() - 1;
-  for (const Slot& slot : old) {
-    if (slot.shape == nullptr) continue;
-    std::size_t position = slot.hash & mask;
-    while (slots_[position].shape != nullptr) position = (position + 1) & mask;
-    slots_[position] = slot;
-  }
+  const auto matches = [&](const Shape* known) { return same_bits(known->dims, dims); };
+  return shapes_.find_or_add(hash_of(dims), matches, [&] {
+    Shape* shape = arena_.make(Shape{.dims = arena_.copy(dims), .index = shape_count_++});
+    summarize(*shape);
+    return shape;
+  });
 }
 
 const Shape* TypeStore::simplify(const Shape& shape, const sym::Facts& facts) {

@@ -8,6 +8,7 @@
 
 #include "infer/type.hpp"
 #include "support/arena.hpp"
+#include "support/intern_table.hpp"
 
 namespace trueshape::infer {
 
@@ -61,19 +62,14 @@ class TypeStore {
   Arena& arena() { return arena_; }
 
  private:
-  struct Slot {
-    std::uint64_t hash = 0;
-    const Shape* shape = nullptr;
-  };
-
+  static constexpr std::size_t kUsualShapes = 31;
   static constexpr std::size_t kShortLists = 8;
 
   const Shape* intern(DimSpan dims);
   const Shape* simplify(const Shape& shape, const sym::Facts& facts);
-  void grow();
 
   Arena arena_;
-  std::span<Slot> slots_;
+  InternTable<const Shape*> shapes_{arena_, kUsualShapes};
   // Half of an export's values are scalars and short lists of sizes, which need no search.
   const Shape* scalar_ = nullptr;
   std::array<const Shape*, kShortLists> short_lists_{};

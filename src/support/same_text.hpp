@@ -7,7 +7,7 @@
 namespace trueshape {
 
 // `one == other` for names, which are too short to pay for a call to memcmp. With a fixed size, that is no call.
-inline bool same_text(std::string_view one, std::string_view other) {
+[[gnu::always_inline]] inline bool same_text(std::string_view one, std::string_view other) {
   const std::size_t size = one.size();
   if (size != other.size()) return false;
   const auto same_at = [&](std::size_t at, std::size_t count) {

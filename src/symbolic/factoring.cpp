@@ -44,14 +44,9 @@ Split split(Dim dim, const Term& pattern) {
   return {multiplier.finish(), rest.finish()};
 }
 
-Wide content_of(Dim dim) {
-  Wide content = 0;
-  for (const Term& term : terms_of(dim)) content = common_divisor(term.coefficient, content);
-  return content;
-}
-
 Dim divide_coefficients(Dim dim, Wide divisor) {
   if (divisor == 1 || !dim.is_known()) return dim;
+  if (divisor == -1) return -dim;
   Sum sum;
   for (const Term& term : terms_of(dim)) sum.add(floor_quotient(term.coefficient, divisor), term.factors);
   sum.add(floor_quotient(constant_of(dim), divisor), {});

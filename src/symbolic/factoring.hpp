@@ -16,7 +16,7 @@ Split split(Dim dim, const Term& pattern);
 inline Split split(Dim dim, const Atom& atom) { return split(dim, atom.dim.poly().terms[0]); }
 
 // The greatest common divisor of the coefficients, without the constant. It is 0 for a constant.
-Wide content_of(Dim dim);
+inline Wide content_of(Dim dim) { return dim.is_formula() ? dim.poly().content : 0; }
 
 // The same, with the constant.
 inline Wide full_content_of(Dim dim) { return common_divisor(content_of(dim), constant_of(dim)); }

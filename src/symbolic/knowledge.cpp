@@ -40,6 +40,12 @@ Interval choice_range(const Knowledge& known, const Atom& atom) {
   return atom.kind == AtomKind::Max || least.low >= 1 ? most : Interval{least.low, most.high};
 }
 
+Interval scaled(Interval range, std::int64_t factor) {
+  const std::int64_t one = saturated(multiply_ends(low_end(range), factor));
+  const std::int64_t other = saturated(multiply_ends(high_end(range), factor));
+  return {std::min(one, other), std::max(one, other)};
+}
+
 }  // namespace
 
 Interval operator+(Interval left, Interval right) {
@@ -47,6 +53,9 @@ Interval operator+(Interval left, Interval right) {
 }
 
 Interval operator*(Interval left, Interval right) {
+  if (left.low >= 0 && right.low >= 0) {
+    return {saturated(Wide{left.low} * right.low), saturated(Wide{left.high} * right.high)};
+  }
   const auto [low, high] =
       std::minmax({multiply_ends(low_end(left), low_end(right)), multiply_ends(low_end(left), high_end(right)),
                    multiply_ends(high_end(left), low_end(right)), multiply_ends(high_end(left), high_end(right))});
@@ -110,18 +119,14 @@ Interval Facts::State::range_of(const Atom& atom) const {
 Interval Facts::State::range_of(const Term& term) const {
   Interval product = range_of(*term.factors[0]);
   for (const Atom* atom : term.factors.subspan(1)) product = product * range_of(*atom);
-  return term.coefficient == 1 ? product : product * Interval{term.coefficient, term.coefficient};
+  return term.coefficient == 1 ? product : scaled(product, term.coefficient);
 }
 
-Interval Facts::State::range_of(Dim dim) const {
-  if (!dim.is_formula()) return dim.is_known() ? Interval{dim.value(), dim.value()} : Interval();
-  const Poly& poly = dim.poly();
-  if (poly.range.epoch != epoch) {
-    Interval sum{poly.constant, poly.constant};
-    for (const Term& term : poly.terms) sum = sum + range_of(term);
-    poly.range = {epoch, sum};
-  }
-  return poly.range.value;
+Interval Facts::State::find_range(const Poly& poly) const {
+  Interval sum{poly.constant, poly.constant};
+  for (const Term& term : poly.terms) sum = sum + range_of(term);
+  poly.range = {epoch, sum};
+  return sum;
 }
 
 }  // namespace trueshape::sym

@@ -37,7 +37,11 @@ struct Facts::State {
 
   Interval range_of(const Atom& atom) const;
   Interval range_of(const Term& term) const;
-  Interval range_of(Dim dim) const;
+  Interval range_of(Dim dim) const {
+    if (!dim.is_formula()) return dim.is_known() ? Interval{dim.value(), dim.value()} : Interval();
+    return dim.poly().range.epoch == epoch ? dim.poly().range.value : find_range(dim.poly());
+  }
+  Interval find_range(const Poly& poly) const;
 
   Dim replacement_of(const Atom& symbol) const { return symbols.get(symbol.symbol).replacement; }
   SymbolFacts& facts_of(const Atom& symbol) { return symbols.edit(symbol.symbol); }

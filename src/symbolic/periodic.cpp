@@ -1,6 +1,10 @@
 #include "symbolic/periodic.hpp"
 
-#include "symbolic/evaluation.hpp"
+#include <array>
+#include <bit>
+#include <numeric>
+#include <utility>
+
 #include "symbolic/tables.hpp"
 
 namespace trueshape::sym {
@@ -34,6 +38,39 @@ std::optional<Wave> sum_of_waves(Dim dim) {
   return sum;
 }
 
+// A period is walked in runs of points, so that a formula is taken apart once for each run.
+constexpr std::int64_t kRunLength = 32;
+
+template <class T>
+using Run = std::array<T, kRunLength>;
+
+// The values of a formula that has a wave, from `start` on. Returns false on overflow.
+bool evaluate_run(Dim dim, std::int64_t start, std::span<std::int64_t> values) {
+  std::ranges::fill(values, constant_of(dim));
+  bool overflows = false;
+  for (const Term& term : terms_of(dim)) {
+    const Atom& atom = *term.factors[0];
+    Run<std::int64_t> room;
+    const std::span<std::int64_t> parts(room.data(), values.size());
+    if (atom.kind == AtomKind::Symbol) {
+      std::iota(parts.begin(), parts.end(), start);
+    } else if (!evaluate_run(atom.args[0], start, parts)) {
+      return false;
+    } else if (const std::int64_t divisor = atom.args[1].value(); std::has_single_bit(atom.args[1].bits())) {
+      const int shift = std::countr_zero(atom.args[1].bits());
+      for (std::int64_t& part : parts) part >>= shift;
+    } else {
+      for (std::int64_t& part : parts) part = part / divisor - (part % divisor < 0 ? 1 : 0);
+    }
+    for (std::size_t at = 0; at < values.size(); ++at) {
+      std::int64_t product = 0;
+      overflows |= __builtin_mul_overflow(parts[at], term.coefficient, &product);
+      overflows |= __builtin_add_overflow(values[at], product, &values[at]);
+    }
+  }
+  return !overflows;
+}
+
 struct Filter {
   Constraint constraint;
   Wave wave;
@@ -56,24 +93,43 @@ struct System {
   }
 };
 
-// Narrows `laps` to those numbers of periods after `start` at which the filters may hold.
-Interval accepted_laps(const System& system, std::int64_t start, Interval laps) {
-  constexpr Interval kNone{1, 0};
+bool is_empty(Interval laps) { return laps.low > laps.high; }
+
+// Narrows `laps` to those after which a formula that starts at `value`, and rises with each, meets the constraint.
+Interval accepted_laps(const Constraint& constraint, std::int64_t value, Wide rise, Interval laps) {
+  if (rise == 0) return constraint.accepts(value) ? laps : Interval{1, 0};
+  if (constraint.sign == Sign::NonZero) return {laps.low + (value + rise * laps.low == 0 ? 1 : 0), laps.high};
+  if (constraint.sign == Sign::NonNegative && value >= 0 && rise > 0) return laps;
+  laps = intersection(laps, solve_linear(rise, value));
+  return constraint.sign == Sign::Zero ? intersection(laps, solve_linear(-rise, -Wide{value})) : laps;
+}
+
+// Narrows the `laps` of each point from `start` on to those numbers of periods after which the filters may hold.
+void apply_filters(const System& system, std::int64_t start, std::span<Interval> laps) {
   for (const auto& [constraint, wave] : system.filters) {
-    const Number value = evaluate_at(constraint.value, start);
-    if (!value) continue;
+    while (!laps.empty() && is_empty(laps.back())) laps = laps.first(laps.size() - 1);
+    for (; !laps.empty() && is_empty(laps.front()); ++start) laps = laps.subspan(1);
+    Run<std::int64_t> values;
+    if (laps.empty() || !evaluate_run(constraint.value, start, {values.data(), laps.size()})) continue;
     const Wide rise = Wide{wave.rise} * (system.period / wave.period);
-    if (rise == 0) {
-      if (!constraint.accepts(*value)) return kNone;
-    } else if (constraint.sign == Sign::NonZero) {
-      if (*value + rise * laps.low == 0) ++laps.low;
-    } else {
-      laps = intersection(laps, solve_linear(rise, *value));
-      if (constraint.sign == Sign::Zero) laps = intersection(laps, solve_linear(-rise, -Wide{*value}));
+    for (std::size_t at = 0; at < laps.size(); ++at) {
+      if (!is_empty(laps[at])) laps[at] = accepted_laps(constraint, values[at], rise, laps[at]);
     }
-    if (laps.low > laps.high) return kNone;
   }
-  return laps;
+}
+
+// Returns false where the solutions start too far out.
+bool add_solutions(Solutions& solutions, std::int64_t start, Interval laps, std::int64_t period) {
+  const Interval found = Interval{start, start} + laps * Interval{period, period};
+  if (found.low > INT32_MAX) return false;
+  if (!solutions.exist) solutions.range = found;
+  solutions.exist = true;
+  if (solutions.stride != 1) {
+    const Wide stride = common_divisor(found.low - solutions.range.low, laps.low < laps.high ? period : 0);
+    solutions.stride = static_cast<std::int64_t>(common_divisor(solutions.stride, stride));
+  }
+  solutions.range = {std::min(solutions.range.low, found.low), std::max(solutions.range.high, found.high)};
+  return true;
 }
 
 }  // namespace
@@ -91,10 +147,11 @@ Dim as_one_floor(Dim dim) {
   // It is `(rise*x + most)//period` if it strays from that line by less than 1.
   Wide least = kLargest;
   Wide most = kSmallest;
+  Run<std::int64_t> values;
   for (std::int64_t point = 0; point < wave->period; ++point) {
-    const Number value = evaluate_at(dim, point);
-    if (!value) return {};
-    const Wide offset = Wide{*value} * wave->period - Wide{wave->rise} * point;
+    const auto count = static_cast<std::size_t>(std::min(kRunLength, wave->period - point));
+    if (point % kRunLength == 0 && !evaluate_run(dim, point, {values.data(), count})) return {};
+    const Wide offset = Wide{values[point % kRunLength]} * wave->period - Wide{wave->rise} * point;
     least = std::min(least, offset);
     most = std::max(most, offset);
     if (most - least >= wave->period) return {};
@@ -112,18 +169,20 @@ std::optional<Solutions> solve_periodic(const Knowledge& known, const Constraint
   for (const Rewrite& rewrite : known.rewrites) system.add_if_related(is_zero(rewrite.difference));
 
   Solutions solutions{.symbol = wave->symbol, .is_exact = system.is_complete};
-  for (std::int64_t start = domain.low; start < domain.low + system.period && start <= domain.high; ++start) {
-    const Interval within = has_high(domain) ? solve_linear(-system.period, Wide{domain.high} - start) : Interval();
-    const Interval laps = accepted_laps(system, start, {0, within.high});
-    if (laps.low > laps.high) continue;
-    const Interval found = Interval{start, start} + laps * Interval{system.period, system.period};
-    if (found.low > INT32_MAX) return std::nullopt;
-    if (!solutions.exist) solutions.range = found;
-    solutions.exist = true;
-    if (extent == Extent::First) break;
-    const Wide stride = common_divisor(found.low - solutions.range.low, laps.low < laps.high ? system.period : 0);
-    solutions.stride = static_cast<std::int64_t>(common_divisor(solutions.stride, stride));
-    solutions.range = {std::min(solutions.range.low, found.low), std::max(solutions.range.high, found.high)};
+  const std::int64_t last = std::min(domain.low + system.period - 1, domain.high);
+  // Most searches for a first solution end at once.
+  std::int64_t length = extent == Extent::First ? kRunLength / 4 : kRunLength;
+  for (std::int64_t start = domain.low; start <= last; start += std::exchange(length, kRunLength)) {
+    SmallVector<Interval, kRunLength> laps;
+    for (std::int64_t point = start; point < start + length && point <= last; ++point) {
+      laps.push_back({0, has_high(domain) ? solve_linear(-system.period, Wide{domain.high} - point).high : domain.high});
+    }
+    apply_filters(system, start, laps);
+    for (std::size_t at = 0; at < laps.size(); ++at) {
+      if (is_empty(laps[at])) continue;
+      if (!add_solutions(solutions, start + static_cast<std::int64_t>(at), laps[at], system.period)) return std::nullopt;
+      if (extent == Extent::First) return solutions;
+    }
   }
   return solutions;
 }

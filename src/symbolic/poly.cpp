@@ -20,39 +20,87 @@ bool leads(const Term& left, const Term& right) {
   return std::ranges::lexicographical_compare(left.factors, right.factors, is_later);
 }
 
-Dim intern(std::span<const Term> terms, std::int64_t constant) {
-  if (terms.empty()) return constant;
-  if (terms.size() == 1 && constant == 0 && terms[0].coefficient == 1 && terms[0].lone_atom() != nullptr) {
-    return terms[0].factors[0]->dim;
-  }
-  Algebra::Tables& tables = tables_of(*terms[0].factors[0]);
-  Poly poly{.tables = &tables, .terms = terms, .constant = constant};
-  poly.hash = mix(1, static_cast<std::uint64_t>(constant));
-  poly.summary.size = constant == 0 ? 0 : 1;
+std::uint64_t hash_of(std::span<const Term> terms) {
+  std::uint64_t hash = 1;
   for (const Term& term : terms) {
-    poly.hash = mix(poly.hash, static_cast<std::uint64_t>(term.coefficient));
-    poly.summary.size += term.coefficient == 1 ? 0 : 1;
-    for (const Atom* atom : term.factors) {
-      poly.hash = mix(poly.hash, atom->id);
-      poly.summary.include(atom->summary);
-    }
+    hash = mix(hash, static_cast<std::uint64_t>(term.coefficient));
+    for (const Atom* atom : term.factors) hash = mix(hash, atom->id);
   }
-  if (terms.size() > kMaxTerms || poly.summary.size > kMaxSize) return {};
-  if (const auto found = tables.polys.find(&poly); found != tables.polys.end()) return Dim(**found);
-  poly.terms = tables.arena.copy(terms);
-  poly.id = ++tables.last_id;
-  return Dim(**with_room(tables.polys).insert(tables.arena.make(poly)).first);
+  return hash;
 }
 
+bool same_terms(std::span<const Term> left, std::span<const Term> right) {
+  if (left.data() == right.data()) return left.size() == right.size();
+  return std::ranges::equal(left, right, [](const Term& first, const Term& second) {
+    return first.coefficient == second.coefficient && same_monomial(first.factors, second.factors);
+  });
+}
+
+// `complete` gives a new formula its own terms, its content and its summary, but for the constant.
+template <class Complete>
+Dim intern(std::span<const Term> terms, std::uint64_t hash, std::int64_t constant, const Complete& complete) {
+  const Atom& first = *terms[0].factors[0];
+  if (constant == 0 && terms.size() == 1 && terms[0].coefficient == 1 && terms[0].factors.size() == 1) return first.dim;
+  Algebra::Tables& tables = tables_of(first);
+  const auto key = static_cast<std::uint32_t>(mix(hash, static_cast<std::uint64_t>(constant)));
+  const auto matches = [&](const Poly* known) { return known->constant == constant && same_terms(known->terms, terms); };
+  if (const Poly* found = tables.polys.find(key, matches)) return Dim(*found);
+  Poly& poly = tables.arena.allocate<Poly>(1)[0];
+  poly.tables = &tables;
+  poly.constant = constant;
+  poly.hash = hash;
+  complete(poly);
+  poly.summary.size += constant == 0 ? 0 : 1;
+  if (poly.summary.size > kMaxSize) return {};
+  poly.id = ++tables.last_id;
+  tables.polys.add(key, &poly);
+  return Dim(poly);
+}
+
+Dim intern(std::span<const Term> terms, std::int64_t constant) {
+  if (terms.empty()) return constant;
+  if (terms.size() > kMaxTerms) return {};
+  return intern(terms, hash_of(terms), constant, [&](Poly& poly) {
+    Wide content = 0;
+    for (const Term& term : terms) {
+      if (content != 1) content = common_divisor(term.coefficient, content);
+      poly.summary.size += term.coefficient == 1 ? 0 : 1;
+      for (const Atom* atom : term.factors) poly.summary.include(atom->summary);
+    }
+    poly.content = static_cast<std::uint64_t>(content);
+    if (poly.summary.size <= kMaxSize) poly.terms = poly.tables->arena.copy(terms);
+  });
+}
+
+// The most common operation of all. It shares the terms, and costs no more than to remember it would.
+Dim shifted(const Poly& source, Wide shift) {
+  const Wide constant = source.constant + shift;
+  if (!fits(constant)) return {};
+  return intern(source.terms, source.hash, static_cast<std::int64_t>(constant), [&](Poly& poly) {
+    poly.terms = source.terms;
+    poly.content = source.content;
+    poly.summary = source.summary;
+    poly.summary.size -= source.constant == 0 ? 0 : 1;
+  });
+}
+
+// `left + scale*right`, by merging their terms.
 Dim combine(Dim left, Dim right, std::int64_t scale) {
-  if (right.is_constant()) {
-    const Wide constant = constant_of(left) + Wide{right.value()} * scale;
-    return fits(constant) ? intern(terms_of(left), static_cast<std::int64_t>(constant)) : Dim();
+  std::span<const Term> ours = terms_of(left);
+  SmallVector<Term, 16> terms;
+  for (const Term& theirs : terms_of(right)) {
+    for (; !ours.empty() && leads(ours[0], theirs); ours = ours.subspan(1)) terms.push_back(ours[0]);
+    Wide coefficient = Wide{theirs.coefficient} * scale;
+    if (!ours.empty() && same_monomial(ours[0].factors, theirs.factors)) {
+      coefficient += ours[0].coefficient;
+      ours = ours.subspan(1);
+    }
+    if (!fits(coefficient)) return {};
+    if (coefficient != 0) terms.push_back({static_cast<std::int64_t>(coefficient), theirs.factors});
   }
-  Sum sum;
-  sum.add(left);
-  sum.add(right, scale);
-  return sum.finish();
+  terms.append(ours);
+  const Wide constant = constant_of(left) + Wide{constant_of(right)} * scale;
+  return fits(constant) ? intern(terms, static_cast<std::int64_t>(constant)) : Dim();
 }
 
 Dim expand_product(const Poly& left, Dim right) {
@@ -74,23 +122,13 @@ Dim expand_product(const Poly& left, Dim right) {
 
 }  // namespace
 
-bool Algebra::Tables::Same::operator()(const Poly* left, const Poly* right) const {
-  return left->hash == right->hash && left->constant == right->constant &&
-         std::ranges::equal(left->terms, right->terms, [](const Term& first, const Term& second) {
-           return first.coefficient == second.coefficient && same_monomial(first.factors, second.factors);
-         });
-}
-
-bool Algebra::Tables::Same::operator()(const Atom* left, const Atom* right) const {
-  return left->kind == right->kind && std::ranges::equal(left->args, right->args, &Dim::is);
-}
-
 const Atom& Algebra::Tables::keep(const Atom& atom) {
   Atom* kept = arena.make(atom);
   kept->id = ++last_id;
   if (!atom.args.empty()) kept->args = arena.copy(atom.args);
   const Term* term = arena.make(Term{1, {arena.make<const Atom*>(kept), 1}});
-  kept->dim = Dim(*arena.make(Poly{.tables = this, .terms = {term, 1}, .id = kept->id, .summary = atom.summary}));
+  kept->dim = Dim(*arena.make(
+      Poly{.tables = this, .terms = {term, 1}, .id = kept->id, .summary = atom.summary, .hash = hash_of({term, 1})}));
   return *kept;
 }
 
@@ -112,7 +150,8 @@ void Sum::add(Dim dim, std::int64_t scale) {
 
 Dim Sum::finish() {
   if (is_lost_ || !fits(constant_)) return {};
-  if (!std::is_sorted(terms_.begin(), terms_.end(), leads)) std::sort(terms_.begin(), terms_.end(), leads);
+  const auto by_rank = [](const Term& left, const Term& right) { return leads(left, right); };
+  if (!std::ranges::is_sorted(terms_, by_rank)) std::sort(terms_.begin(), terms_.end(), by_rank);
   std::size_t kept = 0;
   for (std::size_t next = 0; next < terms_.size();) {
     const Monomial factors = terms_[next].factors;
@@ -129,26 +168,43 @@ Dim Sum::finish() {
 
 Dim dim_of(const Term& term) { return term.factors.empty() ? Dim(term.coefficient) : intern({&term, 1}, 0); }
 
+Dim with_factors(const Poly& poly, std::span<const Dim> factors) {
+  if (poly.terms.size() == 1 && factors.size() == 1) return factors[0] * poly.terms[0].coefficient + poly.constant;
+  Sum sum;
+  for (const Term& term : poly.terms) {
+    Dim product = 1;
+    for (const Dim factor : factors.first(term.factors.size())) product = product * factor;
+    factors = factors.subspan(term.factors.size());
+    sum.add(product, term.coefficient);
+  }
+  sum.add(poly.constant);
+  return sum.finish();
+}
+
 Dim make_atom(AtomKind kind, std::span<const Dim> args) {
-  Atom atom{.kind = kind, .args = args, .hash = static_cast<std::uint64_t>(kind)};
+  Atom atom{.kind = kind, .args = args};
+  auto hash = static_cast<std::uint64_t>(kind);
   Algebra::Tables* tables = nullptr;
   for (const Dim arg : args) {
     if (!arg.is_known()) return {};
     if (arg.is_formula()) tables = arg.poly().tables;
-    atom.hash = mix(atom.hash, arg.bits());
+    hash = mix(hash, arg.bits());
     atom.summary.include(summary_of(arg));
   }
   atom.summary.has_cases |= kind != AtomKind::FloorDiv;
   const bool prints_twice = kind == AtomKind::Broadcast || kind == AtomKind::IsZero;
   atom.summary.size = atom.summary.size * (prints_twice ? 2 : 1) + (kind == AtomKind::FloorDiv ? 0 : 2);
   if (tables == nullptr || ++atom.summary.depth > kMaxDepth || atom.summary.size > kMaxSize) return {};
-  if (const auto found = tables->atoms.find(&atom); found != tables->atoms.end()) return (*found)->dim;
-  return (*with_room(tables->atoms).insert(&tables->keep(atom)).first)->dim;
+  const auto matches = [&](const Atom* known) {
+    return known->kind == kind && std::ranges::equal(known->args, args, &Dim::is);
+  };
+  return tables->atoms.find_or_add(static_cast<std::uint32_t>(hash), matches, [&] { return &tables->keep(atom); })->dim;
 }
 
 SmallVector<const Atom*> atoms_of(Dim dim) {
   SmallVector<const Atom*> atoms;
   for (const Term& term : terms_of(dim)) atoms.append(term.factors);
+  if (atoms.size() == terms_of(dim).size()) return atoms;  // one in each term, and so in order
   std::ranges::sort(atoms, std::greater(), &Atom::id);
   atoms.resize(static_cast<std::size_t>(std::unique(atoms.begin(), atoms.end()) - atoms.begin()));
   return atoms;
@@ -165,11 +221,14 @@ bool contains(Dim dim, const Atom& atom) {
 Dim add_formulas(Dim left, Dim right) {
   if (left.is(0)) return right;
   if (right.is(0)) return left;
+  if (left.is_formula() && right.is_constant()) return shifted(left.poly(), right.value());
+  if (left.is_constant() && right.is_formula()) return shifted(right.poly(), left.value());
   return remembered(Operation::Add, left, right, [&] { return combine(left, right, 1); });
 }
 
 Dim subtract_formulas(Dim left, Dim right) {
   if (right.is(0)) return left;
+  if (left.is_formula() && right.is_constant()) return shifted(left.poly(), -Wide{right.value()});
   return remembered(Operation::Subtract, left, right, [&] { return combine(left, right, -1); });
 }
 
@@ -177,7 +236,8 @@ Dim multiply_formulas(Dim left, Dim right) {
   if (left.is(1)) return right;
   if (right.is(1)) return left;
   return remembered(Operation::Multiply, left, right, [&] {
-    return left.is_formula() ? expand_product(left.poly(), right) : expand_product(right.poly(), left);
+    if (left.is_constant()) return combine(0, right, left.value());
+    return right.is_constant() ? combine(0, left, right.value()) : expand_product(left.poly(), right);
   });
 }
 

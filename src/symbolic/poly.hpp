@@ -43,7 +43,6 @@ struct Atom {
   std::uint32_t id = 0;  // in the order of creation, so above that of every atom inside
   std::span<const Dim> args;
   Summary summary;
-  std::uint64_t hash = 0;
   Dim dim;
 
   bool is_extremum() const { return kind == AtomKind::Min || kind == AtomKind::Max; }
@@ -94,8 +93,10 @@ struct alignas(16) Poly {
   std::int64_t constant = 0;
   std::uint32_t id = 0;
   Summary summary;
-  std::uint64_t hash = 0;
+  std::uint64_t hash = 0;     // of the terms
+  std::uint64_t content = 1;  // the greatest common divisor of their coefficients
 
+  mutable Dim shortened;  // once someone has asked
   mutable Stamped<Dim> simplified;
   mutable Stamped<Interval> range;
   mutable const std::optional<Wave>* wave = nullptr;  // once someone has asked
@@ -160,23 +161,22 @@ Dim make_atom(AtomKind kind, std::span<const Dim> args);
 // The constructor of the kind, with all its simplifications.
 Dim construct(AtomKind kind, std::span<const Dim> args);
 
+// The formula with other factors, given in the order of its own.
+Dim with_factors(const Poly& poly, std::span<const Dim> factors);
+
 // `dim` with each atom of its terms replaced by `replacement(atom)`.
 template <class Replacement>
 Dim map_atoms(Dim dim, const Replacement& replacement) {
   if (!dim.is_formula()) return dim;
-  Sum sum;
+  Dims replaced;
   bool has_changed = false;
   for (const Term& term : dim.poly().terms) {
-    Dim product = 1;
     for (const Atom* atom : term.factors) {
-      const Dim replaced = replacement(*atom);
-      has_changed |= !replaced.is(atom->dim);
-      product = product * replaced;
+      replaced.push_back(replacement(*atom));
+      has_changed |= !replaced.back().is(atom->dim);
     }
-    sum.add(product, term.coefficient);
   }
-  sum.add(dim.poly().constant);
-  return has_changed ? sum.finish() : dim;
+  return has_changed ? with_factors(dim.poly(), replaced) : dim;
 }
 
 template <class Mapping>

@@ -42,12 +42,19 @@ Dim shorten_extrema(Dim dim) {
   return dim;
 }
 
-Dim shorten(Dim dim) {
+Dim find_shorter(Dim dim) {
   Dim floor = as_one_floor(dim);
   if (const Wide scale = floor.is_known() ? 1 : full_content_of(dim); scale > 1) {
     floor = narrow(scale) * as_one_floor(divide_coefficients(dim, scale));
   }
   return is_plainer(floor, dim) ? floor : shorten_extrema(dim);
+}
+
+Dim shorten(Dim dim) {
+  if (summary_of(dim).depth == 0) return dim;
+  Dim& shortened = dim.poly().shortened;
+  if (!shortened.is_known()) shortened = find_shorter(dim);
+  return shortened;
 }
 
 // Drops each argument that `beats(other, it)`, the more complex ones first.
@@ -85,7 +92,9 @@ struct Merger {
 
 // Where `h % 28 <= 3`, a formula with `h//28` or `(h + 24)//28` needs no `h//4`.
 Merger merger_of_floors(const Knowledge& known, Dim dim) {
-  if (known.has_only_ranges() || terms_of(dim).size() > kMaxArgumentsToCompare) return {};
+  const std::span<const Term> terms = terms_of(dim);
+  if (known.has_only_ranges() || summary_of(dim).depth == 0 || terms.size() > kMaxArgumentsToCompare) return {};
+  if (terms.size() == 1 && terms[0].lone_atom() != nullptr) return {};
   for (const Atom* atom : atoms_of(dim)) {
     if (!atom->is_floor_by_constant()) continue;
     const auto readings = readings_of(*atom, dim);
@@ -172,10 +181,8 @@ Dim polish(const Knowledge& known, Dim dim) {
 
 }  // namespace
 
-Dim simplify(const Knowledge& known, Dim dim) {
-  if (!dim.is_formula()) return dim;
+Dim simplify_anew(const Knowledge& known, Dim dim) {
   Stamped<Dim>& cached = dim.poly().simplified;
-  if (cached.epoch == known.epoch) return cached.value;
   int& nesting = known.tables->nesting;
   if (nesting == kMaxNesting) return dim;
   cached = {known.epoch, dim};  // which also ends a cycle of rewrites

@@ -6,8 +6,14 @@
 
 namespace trueshape::sym {
 
+Dim simplify_anew(const Knowledge& known, Dim dim);
+
 // Never unknown for a known dim.
-Dim simplify(const Knowledge& known, Dim dim);
+inline Dim simplify(const Knowledge& known, Dim dim) {
+  if (!dim.is_formula()) return dim;
+  const Stamped<Dim>& cached = dim.poly().simplified;
+  return cached.epoch == known.epoch ? cached.value : simplify_anew(known, dim);
+}
 
 // Simplified and normalized.
 Constraint simplify(const Knowledge& known, const Constraint& constraint);

@@ -1,7 +1,5 @@
 #include "wire/graph_reader.hpp"
 
-#include <xxhash.h>
-
 #include <algorithm>
 #include <string>
 #include <utility>
@@ -9,6 +7,7 @@
 #include "support/pages.hpp"
 #include "support/same_text.hpp"
 #include "support/small_vector.hpp"
+#include "support/text_hash.hpp"
 #include "wire/attribute_reader.hpp"
 #include "wire/fields.hpp"
 #include "wire/tensors.hpp"
@@ -20,10 +19,6 @@ using ir::GraphId;
 using ir::NodeId;
 using ir::ValueId;
 using Parts = std::span<const std::string_view>;
-
-std::uint32_t hash_of(std::string_view text) {
-  return static_cast<std::uint32_t>(XXH3_64bits(text.data(), text.size()));
-}
 
 std::string_view canonical_domain(std::string_view domain) { return domain == "ai.onnx" ? std::string_view() : domain; }
 
@@ -62,15 +57,15 @@ Census take_census(Parts parts) {
 // Reads one scope. Its bodies come last, when every name that they may read is known.
 class GraphReader {
  public:
-  GraphReader(ir::Model& model, OperatorTable& operators, GraphId id, const Census& census,
+  GraphReader(ir::Model& model, ReaderTables& tables, GraphId id, const Census& census,
               const GraphReader* outer = nullptr)
       : model_(model),
-        operators_(operators),
+        tables_(tables),
         id_(id),
         outer_(outer),
         depth_(outer != nullptr ? outer->depth_ + 1 : 0),
         graph_(std::move(model.graphs[id])),
-        names_(census.values()) {
+        names_(tables.arena, census.values()) {
     if (depth_ > kMaxBodyDepth) {
       throw FileError("its graphs are nested more than " + std::to_string(kMaxBodyDepth) +
                       " deep, which is protobuf's limit");
@@ -197,10 +192,9 @@ class GraphReader {
     if (!op.domain.empty() || !op.overload.empty()) hash += hash_of(op.domain) + 3 * hash_of(op.overload);
     const auto matches = [&](ir::OperatorId id) {
       const ir::Operator& known = model_.operators[id];
-      return same_text(known.name, op.name) && same_text(known.domain, op.domain) &&
-             same_text(known.overload, op.overload);
+      return same_text(known.name, op.name) && known.domain == op.domain && known.overload == op.overload;
     };
-    return operators_.find_or_add(hash, matches, [&] { return model_.operators.add(op); });
+    return tables_.operators.find_or_add(hash, matches, [&] { return model_.operators.add(op); });
   }
 
   void read_node(std::string_view bytes, std::string_view whole) {
@@ -344,24 +338,24 @@ class GraphReader {
     declare(graph_.inputs);
     model_.graphs[id_] = std::move(graph_);
     for (const Body& body : bodies_) {
-      GraphReader(model_, operators_, body.id, take_census(body.parts), this).read_graph(body.parts);
+      GraphReader(model_, tables_, body.id, take_census(body.parts), this).read_graph(body.parts);
     }
   }
 
   ir::Model& model_;
-  OperatorTable& operators_;
+  ReaderTables& tables_;
   GraphId id_;
   const GraphReader* outer_;
   int depth_;
   ir::Graph graph_;  // apart from the model's, which move as bodies are booked
-  IdTable<ValueId> names_;
+  InternTable<ValueId> names_;
   std::vector<Read> open_reads_;
   std::vector<Body> bodies_;
 };
 
 }  // namespace
 
-GraphId read_main_graph(Parts parts, ir::Model& model, OperatorTable& operators) {
+GraphId read_main_graph(Parts parts, ir::Model& model, ReaderTables& tables) {
   const Census census = take_census(parts);
   // Generous for exported models. Room that stays unused is never touched, and so costs nothing.
   const std::size_t constants = census.initializers + census.nodes / 2;
@@ -374,13 +368,13 @@ GraphId read_main_graph(Parts parts, ir::Model& model, OperatorTable& operators)
   model.operand_pool.reserve(4 * census.nodes);
   model.attribute_pool.reserve(2 * census.nodes);
   const GraphId id = model.graphs.add({});
-  GraphReader(model, operators, id, census).read_graph(parts);
+  GraphReader(model, tables, id, census).read_graph(parts);
   return id;
 }
 
-ir::Function read_function(std::string_view bytes, ir::Model& model, OperatorTable& operators) {
+ir::Function read_function(std::string_view bytes, ir::Model& model, ReaderTables& tables) {
   const Census census = {.nodes = count_items(bytes, function_proto::kNode)};
-  return GraphReader(model, operators, model.graphs.add({}), census).read_function(bytes);
+  return GraphReader(model, tables, model.graphs.add({}), census).read_function(bytes);
 }
 
 void read_opset(std::string_view bytes, std::vector<ir::Opset>& opsets) {

@@ -6,16 +6,22 @@
 #include <string_view>
 
 #include "ir/model.hpp"
-#include "wire/id_table.hpp"
+#include "support/intern_table.hpp"
 
 namespace trueshape::wire {
 
-using OperatorTable = IdTable<ir::OperatorId>;
+// What the readers of one model's graphs share.
+struct ReaderTables {
+  static constexpr std::size_t kUsualOperators = 31;
+
+  Arena arena;
+  InternTable<ir::OperatorId> operators{arena, kUsualOperators};
+};
 
 // `parts` are the GraphProtos that merge into the main graph.
-ir::GraphId read_main_graph(std::span<const std::string_view> parts, ir::Model& model, OperatorTable& operators);
+ir::GraphId read_main_graph(std::span<const std::string_view> parts, ir::Model& model, ReaderTables& tables);
 
-ir::Function read_function(std::string_view bytes, ir::Model& model, OperatorTable& operators);
+ir::Function read_function(std::string_view bytes, ir::Model& model, ReaderTables& tables);
 
 // Adds an OperatorSetIdProto. Of two imports of one domain, the last counts.
 void read_opset(std::string_view bytes, std::vector<ir::Opset>& opsets);

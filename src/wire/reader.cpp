@@ -10,7 +10,6 @@
 namespace trueshape::wire {
 namespace {
 
-constexpr std::size_t kUsualOperators = 31;
 constexpr std::size_t kUsualModelFields = 8;
 constexpr std::int64_t kFirstIrWithOpsets = 3;
 
@@ -41,11 +40,10 @@ bool read_fields(ir::Model& model) {
   if (model.opsets.empty() && model.ir_version < kFirstIrWithOpsets) model.opsets.push_back({.version = 1});
   if (graph_parts.empty() || model.opsets.empty()) return false;
 
-  OperatorTable operators(kUsualOperators);
-  model.operators.reserve(kUsualOperators);
-  model.main = read_main_graph(graph_parts, model, operators);
-  for (const std::string_view function : functions)
-    model.functions.push_back(read_function(function, model, operators));
+  ReaderTables tables;
+  model.operators.reserve(ReaderTables::kUsualOperators);
+  model.main = read_main_graph(graph_parts, model, tables);
+  for (const std::string_view function : functions) model.functions.push_back(read_function(function, model, tables));
   return true;
 }
 
