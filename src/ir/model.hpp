@@ -11,7 +11,6 @@
 
 #include "support/arena.hpp"
 #include "support/id.hpp"
-#include "support/same_text.hpp"
 #include "trueshape/element_type.hpp"
 
 namespace trueshape::ir {
@@ -183,7 +182,7 @@ inline bool is_in_function(const Model& model, GraphId graph) {
 // Of two attributes with one name, the last counts.
 inline const Attribute* find_attribute(std::span<const Attribute> attributes, std::string_view name) {
   for (std::size_t index = attributes.size(); index-- > 0;) {
-    if (same_text(attributes[index].name, name)) return &attributes[index];
+    if (attributes[index].name == name) return &attributes[index];
   }
   return nullptr;
 }

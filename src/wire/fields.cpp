@@ -10,6 +10,11 @@ void throw_malformed(const char* start) { throw MalformedField(start); }
 
 Fields::Decoded Fields::decode(const char* start, const char* end) {
   using protozero::pbf_wire_type;
+  // The models of classic machine learning are mostly lists of floats, each a field of its own.
+  constexpr std::uint32_t kFloatField = 1 + sizeof(float);
+  if (const Key key = static_cast<unsigned char>(*start); key > 8 && key < 0x80 && fixed_size(key) == sizeof(float)) {
+    if (end - start >= kFloatField) return {little_endian({start + 1, sizeof(float)}), key, kFloatField};
+  }
   try {
     protozero::pbf_reader reader(start, static_cast<std::size_t>(end - start));
     reader.next();

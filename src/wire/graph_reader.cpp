@@ -41,10 +41,30 @@ struct Census {
   std::size_t values() const { return nodes + nodes / 8 + initializers + inputs; }
 };
 
+// Each field's length tells where the next one starts, so a walk over them would wait for the memory at every step.
+class ReadAhead {
+ public:
+  explicit ReadAhead(std::string_view message) : message_(message) {}
+
+  void from(std::string_view field) {
+    constexpr std::size_t kDistance = 2048;
+    constexpr std::size_t kCacheLine = 64;
+    const std::size_t start = static_cast<std::size_t>(field.data() - message_.data()) + field.size();
+    const std::size_t end = std::min(start + kDistance, message_.size());
+    for (done_ = std::max(done_, start); done_ < end; done_ += kCacheLine) __builtin_prefetch(message_.data() + done_);
+  }
+
+ private:
+  std::string_view message_;
+  std::size_t done_ = 0;
+};
+
 Census take_census(Parts parts) {
   Census census;
   for (const std::string_view part : parts) {
+    ReadAhead ahead(part);
     for (Fields field(part); field.next();) {
+      ahead.from(field.whole());
       census.nodes += field.key() == graph_proto::kNode ? 1 : 0;
       census.initializers += field.key() == graph_proto::kInitializer ? 1 : 0;
       census.inputs += field.key() == graph_proto::kInput ? 1 : 0;
