@@ -63,8 +63,6 @@ trueshape_use_headers(JSON nlohmann/json.hpp nlohmann-json3-dev nlohmann/json v3
   4b92eb0c06d10683f7447ce9406cb97cd4b453be18d7279320f7b2f025c10187)
 trueshape_use_headers(PROTOZERO protozero/pbf_reader.hpp libprotozero-dev mapbox/protozero v1.7.1
   27e0017d5b3ba06d646a3ec6391d5ccc8500db821be480aefd2e4ddc3de5ff99)
-trueshape_use_headers(ROBIN_MAP tsl/robin_map.h robin-map-dev Tessil/robin-map v1.4.0
-  7930dbf9634acfc02686d87f615c0f4f33135948130b8922331c16d90a03250c)
 trueshape_use_headers(XXHASH xxhash.h libxxhash-dev Cyan4973/xxHash v0.8.3
   aae608dfe8213dfd05d909a57718ef82f30722c392344583d3f39050c7f29a80)
 

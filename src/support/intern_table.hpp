@@ -18,6 +18,8 @@ class InternTable {
   InternTable(Arena& arena, std::size_t expected)
       : arena_(arena), slots_(arena.allocate<Slot>(std::bit_ceil(2 * expected + 2))) {}
 
+  std::size_t size() const { return size_; }
+
   template <class Matches>
   Ref find(std::uint32_t hash, const Matches& matches) const {
     return probe(hash, matches).ref;

@@ -10,17 +10,20 @@
 namespace trueshape::sym {
 namespace {
 
-std::optional<Wave> checked_wave(const Atom* symbol, Wide period, Wide rise) {
-  if (period > kMaxPeriod || magnitude(rise) > INT32_MAX) return std::nullopt;
-  return Wave{symbol, static_cast<std::int64_t>(period), static_cast<std::int64_t>(rise)};
+std::optional<Wave> checked_wave(const Atom* symbol, Wide period, Wide rise, Wide reach) {
+  if (period > kMaxPeriod || magnitude(rise) > INT32_MAX || !fits(reach)) return std::nullopt;
+  return Wave{symbol, static_cast<std::int64_t>(period), static_cast<std::int64_t>(rise),
+              static_cast<std::int64_t>(reach)};
 }
 
 std::optional<Wave> wave_of(const Atom& atom) {
-  if (atom.kind == AtomKind::Symbol) return Wave{&atom, 1, 1};
+  if (atom.kind == AtomKind::Symbol) return Wave{&atom, 1, 1, std::int64_t{1} << 32};
   const auto inner = atom.is_floor_by_constant() ? sym::wave_of(atom.args[0]) : std::nullopt;
   if (!inner) return std::nullopt;
-  const Wide common = common_divisor(inner->rise, atom.args[1].value());
-  return checked_wave(inner->symbol, inner->period * (atom.args[1].value() / common), inner->rise / common);
+  const std::int64_t divisor = atom.args[1].value();
+  const Wide common = common_divisor(inner->rise, divisor);
+  return checked_wave(inner->symbol, inner->period * truncated_quotient(divisor, common),
+                      truncated_quotient(inner->rise, common), inner->reach / divisor + 1);
 }
 
 std::optional<Wave> sum_of_waves(Dim dim) {
@@ -29,10 +32,11 @@ std::optional<Wave> sum_of_waves(Dim dim) {
     const auto wave = term.lone_atom() != nullptr ? wave_of(*term.lone_atom()) : std::nullopt;
     if (!wave || (sum && sum->symbol != wave->symbol)) return std::nullopt;
     const Wave before = sum.value_or(Wave());
-    const Wide period = common_multiple(before.period, wave->period);
-    sum =
-        checked_wave(wave->symbol, period,
-                     before.rise * (period / before.period) + wave->rise * (period / wave->period) * term.coefficient);
+    const auto period = static_cast<std::int64_t>(common_multiple(before.period, wave->period));
+    const Wide rise = Wide{before.rise} * (period / before.period) +
+                      Wide{wave->rise} * (period / wave->period) * term.coefficient;
+    const Wide reach = (sum ? sum->reach : magnitude(constant_of(dim))) + wave->reach * magnitude(term.coefficient);
+    sum = checked_wave(wave->symbol, period, rise, reach);
     if (!sum) break;
   }
   return sum;
@@ -44,31 +48,27 @@ constexpr std::int64_t kRunLength = 32;
 template <class T>
 using Run = std::array<T, kRunLength>;
 
-// The values of a formula that has a wave, from `start` on. Returns false on overflow.
-bool evaluate_run(Dim dim, std::int64_t start, std::span<std::int64_t> values) {
+// The values of a formula from `start` on. It has a wave, so they cannot overflow.
+void evaluate_run(Dim dim, std::int64_t start, std::span<std::int64_t> values) {
   std::ranges::fill(values, constant_of(dim));
-  bool overflows = false;
-  for (const Term& term : terms_of(dim)) {
-    const Atom& atom = *term.factors[0];
-    Run<std::int64_t> room;
-    const std::span<std::int64_t> parts(room.data(), values.size());
+  for (const auto [coefficient, factors] : terms_of(dim)) {
+    const auto add = [values, scale = coefficient](const auto& part_at) {
+      for (std::size_t at = 0; at < values.size(); ++at) values[at] += scale * part_at(at);
+    };
+    const Atom& atom = *factors[0];
     if (atom.kind == AtomKind::Symbol) {
-      std::iota(parts.begin(), parts.end(), start);
-    } else if (!evaluate_run(atom.args[0], start, parts)) {
-      return false;
-    } else if (const std::int64_t divisor = atom.args[1].value(); std::has_single_bit(atom.args[1].bits())) {
-      const int shift = std::countr_zero(atom.args[1].bits());
-      for (std::int64_t& part : parts) part >>= shift;
-    } else {
-      for (std::int64_t& part : parts) part = part / divisor - (part % divisor < 0 ? 1 : 0);
+      add([=](std::size_t at) { return start + static_cast<std::int64_t>(at); });
+      continue;
     }
-    for (std::size_t at = 0; at < values.size(); ++at) {
-      std::int64_t product = 0;
-      overflows |= __builtin_mul_overflow(parts[at], term.coefficient, &product);
-      overflows |= __builtin_add_overflow(values[at], product, &values[at]);
+    Run<std::int64_t> dividends;
+    evaluate_run(atom.args[0], start, {dividends.data(), values.size()});
+    const std::int64_t divisor = atom.args[1].value();
+    if (const int shift = std::countr_zero(atom.args[1].bits()); divisor >> shift == 1) {
+      add([&](std::size_t at) { return dividends[at] >> shift; });
+    } else {
+      add([&](std::size_t at) { return dividends[at] / divisor - (dividends[at] % divisor < 0 ? 1 : 0); });
     }
   }
-  return !overflows;
 }
 
 struct Filter {
@@ -84,11 +84,13 @@ struct System {
   void add_if_related(const Constraint& constraint) {
     if (!may_share_symbols(constraint.value, filters[0].constraint.value)) return;
     const auto wave = sym::wave_of(constraint.value);
-    if (!wave || wave->symbol != filters[0].wave.symbol || common_multiple(period, wave->period) > kMaxPeriod) {
+    const bool is_alike = wave && wave->symbol == filters[0].wave.symbol;
+    const Wide joint_period = is_alike ? common_multiple(period, wave->period) : 0;
+    if (!is_alike || joint_period > kMaxPeriod) {
       is_complete = false;
       return;
     }
-    period = static_cast<std::int64_t>(common_multiple(period, wave->period));
+    period = static_cast<std::int64_t>(joint_period);
     filters.push_back({constraint, *wave});
   }
 };
@@ -109,8 +111,9 @@ void apply_filters(const System& system, std::int64_t start, std::span<Interval>
   for (const auto& [constraint, wave] : system.filters) {
     while (!laps.empty() && is_empty(laps.back())) laps = laps.first(laps.size() - 1);
     for (; !laps.empty() && is_empty(laps.front()); ++start) laps = laps.subspan(1);
+    if (laps.empty()) return;
     Run<std::int64_t> values;
-    if (laps.empty() || !evaluate_run(constraint.value, start, {values.data(), laps.size()})) continue;
+    evaluate_run(constraint.value, start, {values.data(), laps.size()});
     const Wide rise = Wide{wave.rise} * (system.period / wave.period);
     for (std::size_t at = 0; at < laps.size(); ++at) {
       if (!is_empty(laps[at])) laps[at] = accepted_laps(constraint, values[at], rise, laps[at]);
@@ -120,7 +123,8 @@ void apply_filters(const System& system, std::int64_t start, std::span<Interval>
 
 // Returns false where the solutions start too far out.
 bool add_solutions(Solutions& solutions, std::int64_t start, Interval laps, std::int64_t period) {
-  const Interval found = Interval{start, start} + laps * Interval{period, period};
+  const Interval found{saturated(start + Wide{laps.low} * period),
+                       has_high(laps) ? saturated(start + Wide{laps.high} * period) : Interval::kNoHigh};
   if (found.low > INT32_MAX) return false;
   if (!solutions.exist) solutions.range = found;
   solutions.exist = true;
@@ -150,7 +154,7 @@ Dim as_one_floor(Dim dim) {
   Run<std::int64_t> values;
   for (std::int64_t point = 0; point < wave->period; ++point) {
     const auto count = static_cast<std::size_t>(std::min(kRunLength, wave->period - point));
-    if (point % kRunLength == 0 && !evaluate_run(dim, point, {values.data(), count})) return {};
+    if (point % kRunLength == 0) evaluate_run(dim, point, {values.data(), count});
     const Wide offset = Wide{values[point % kRunLength]} * wave->period - Wide{wave->rise} * point;
     least = std::min(least, offset);
     most = std::max(most, offset);

@@ -85,6 +85,7 @@ struct Wave {
   const Atom* symbol = nullptr;
   std::int64_t period = 1;
   std::int64_t rise = 0;
+  std::int64_t reach = 0;  // no sum of its terms is further from 0 than this while `x` fits into 33 bits
 };
 
 struct alignas(16) Poly {

@@ -38,6 +38,7 @@ ir::Attribute list_attribute(std::string_view name, AttributeKind kind, Arena& a
 }  // namespace
 
 Editor::Editor(ir::Model& model) : model_(model) {
+  model.is_edited = true;
   names_.reserve(model.values.size() + model.nodes.size());
   for (const ir::Value& value : model.values) names_.emplace(value.name, 0);
   for (const ir::Node& node : model.nodes) names_.emplace(node.name, 0);

@@ -274,7 +274,9 @@ class GraphReader {
 
   ValueId define_output(std::string_view name, NodeId producer) {
     if (name.empty()) return {};
+    const std::size_t known = names_.size();
     const ValueId id = local(name);
+    model_.repeats_outputs |= names_.size() == known;
     if (!model_.values[id].producer) model_.values[id].producer = producer;
     return id;
   }

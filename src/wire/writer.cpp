@@ -45,7 +45,7 @@ class Writer {
       : model_(model),
         annotations_(annotations),
         entries_(model.values.size()),
-        has_new_names_(
+        has_new_names_(model.is_edited &&
             std::ranges::any_of(model.values, [this](const ir::Value& value) { return is_new(value.name); })) {}
 
   Rope write() && {
@@ -108,16 +108,16 @@ class Writer {
     });
   }
 
-  bool is_untouched(const ir::Node& node) const {
-    if (node.edited || node.has_bodies || node.field.empty()) return false;
+  // A node that moved between a function and a graph needs the other key.
+  bool is_untouched(Key key, const ir::Node& node) const {
+    if (node.edited || node.field.empty() || static_cast<unsigned char>(node.field.front()) != key) return false;
     const auto is_renamed = [this](ValueId value) { return value && is_new(model_.values[value].name); };
     return !has_new_names_ || (std::ranges::none_of(model_.inputs(node), is_renamed) &&
                                std::ranges::none_of(model_.outputs(node), is_renamed));
   }
 
   [[gnu::always_inline]] void write_node(Key key, const ir::Node& node) {
-    // A node that moved between a function and a graph needs the other key.
-    if (is_untouched(node) && static_cast<unsigned char>(node.field.front()) == key) {
+    if (!node.has_bodies && (!model_.is_edited || is_untouched(key, node))) {
       out_.splice(node.field);
     } else {
       rewrite_node(key, node);
