@@ -11,17 +11,9 @@ namespace trueshape {
 namespace {
 
 // A Model never changes, so a fix edits its own reading of the same bytes.
-ir::Model editable(const ir::Model& original) {
-  ir::Model model = wire::read_model(original.bytes);
-  model.source = original.source;
-  model.path = original.path;
-  model.is_mapped = original.is_mapped;
-  return model;
-}
-
 struct Rewriting {
   Rewriting(const Model& original, const Options& options, Rules given)
-      : model(editable(original.state()->model)),
+      : model(wire::read_again(original.state()->model)),
         rules(std::move(given)),
         draft(model, options, api::registry_of(rules)) {}
 

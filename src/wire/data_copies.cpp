@@ -42,7 +42,7 @@ class Planner {
 
   DataPlan plan() && {
     std::map<std::string, std::vector<ExternalTensor>> files;
-    for (const ExternalTensor& tensor : find_external_tensors(model_.bytes)) {
+    for (const ExternalTensor& tensor : find_external_tensors(model_)) {
       files[fs::path(tensor.data.location).lexically_normal()].push_back(tensor);
     }
     for (const auto& [location, tensors] : files) add_file(location, tensors);

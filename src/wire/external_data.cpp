@@ -7,6 +7,7 @@
 #include "wire/fields.hpp"
 #include "wire/file.hpp"
 #include "wire/tensors.hpp"
+#include "wire/walk.hpp"
 
 namespace trueshape::wire {
 namespace {
@@ -56,7 +57,7 @@ constexpr auto kNestings = std::to_array<Nesting>({
     {Message::Training, training_proto::kAlgorithm, Message::Graph},
 });
 
-void collect_external(Message kind, std::string_view bytes, int depth, std::vector<ExternalTensor>& found) {
+void collect_external(Message kind, std::string_view bytes, int depth, Trail& trail, std::vector<ExternalTensor>& found) {
   if (depth > kMaxMessageDepth) throw FileError("the model is nested deeper than protobuf allows");
   if (kind == Message::Tensor) {
     const TensorHeader tensor = read_tensor_header(bytes);
@@ -67,8 +68,9 @@ void collect_external(Message kind, std::string_view bytes, int depth, std::vect
   }
   for (Fields field(bytes); field.next();) {
     for (const auto& [outer, key, inner] : kNestings) {
-      if (outer == kind && key == field.key()) collect_external(inner, field.bytes(), depth + 1, found);
+      if (outer == kind && key == field.key()) collect_external(inner, field.bytes(), depth + 1, trail, found);
     }
+    trail.passed(field.whole());
   }
 }
 
@@ -87,9 +89,10 @@ ExternalData read_external_data(std::string_view tensor) {
   return data;
 }
 
-std::vector<ExternalTensor> find_external_tensors(std::string_view model) {
+std::vector<ExternalTensor> find_external_tensors(const ir::Model& model) {
   std::vector<ExternalTensor> found;
-  collect_external(Message::Model, model, 0, found);
+  Trail trail(model);
+  collect_external(Message::Model, model.bytes, 0, trail, found);
   return found;
 }
 

@@ -29,9 +29,9 @@ struct ExternalTensor {
   std::uint64_t size = 0;  // as its dims and type have it
 };
 
-// Every external tensor in a ModelProto: initializers, attributes and parts of sparse tensors, in any graph or
+// Every external tensor in the model's file: initializers, attributes and parts of sparse tensors, in any graph or
 // function.
-std::vector<ExternalTensor> find_external_tensors(std::string_view model);
+std::vector<ExternalTensor> find_external_tensors(const ir::Model& model);
 
 // Whether `file` is in or below `folder`. Both are absolute and free of links.
 bool is_below(const std::string& file, const std::string& folder);

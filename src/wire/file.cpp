@@ -99,10 +99,6 @@ void File::close() {
   if (descriptor_ >= 0 && ::close(std::exchange(descriptor_, -1)) != 0) throw_system_error("write", path_);
 }
 
-void release_pages(std::string_view mapping) {
-  ::madvise(const_cast<char*>(mapping.data()), mapping.size(), MADV_DONTNEED);
-}
-
 Contents load_file(const std::string& path, std::size_t limit) {
   const File file = File::open_to_read(path);
   const struct stat status = file.status();

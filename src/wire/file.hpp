@@ -57,9 +57,6 @@ struct Contents {
   bool is_mapped = false;
 };
 
-// Hands the pages of a mapped file back to the system. They return when they are read again.
-void release_pages(std::string_view mapping);
-
 // Maps a file, or reads a pipe to its end or until it has given more than `limit` bytes.
 Contents load_file(const std::string& path, std::size_t limit);
 

@@ -41,30 +41,13 @@ struct Census {
   std::size_t values() const { return nodes + nodes / 8 + initializers + inputs; }
 };
 
-// Each field's length tells where the next one starts, so a walk over them would wait for the memory at every step.
-class ReadAhead {
- public:
-  explicit ReadAhead(std::string_view message) : message_(message) {}
-
-  void from(std::string_view field) {
-    constexpr std::size_t kDistance = 2048;
-    constexpr std::size_t kCacheLine = 64;
-    const std::size_t start = static_cast<std::size_t>(field.data() - message_.data()) + field.size();
-    const std::size_t end = std::min(start + kDistance, message_.size());
-    for (done_ = std::max(done_, start); done_ < end; done_ += kCacheLine) __builtin_prefetch(message_.data() + done_);
-  }
-
- private:
-  std::string_view message_;
-  std::size_t done_ = 0;
-};
-
-Census take_census(Parts parts) {
+Census take_census(Parts parts, Trail& trail) {
   Census census;
   for (const std::string_view part : parts) {
     ReadAhead ahead(part);
     for (Fields field(part); field.next();) {
-      ahead.from(field.whole());
+      ahead.after(field.whole());
+      trail.passed(field.whole());
       census.nodes += field.key() == graph_proto::kNode ? 1 : 0;
       census.initializers += field.key() == graph_proto::kInitializer ? 1 : 0;
       census.inputs += field.key() == graph_proto::kInput ? 1 : 0;
@@ -77,15 +60,15 @@ Census take_census(Parts parts) {
 // Reads one scope. Its bodies come last, when every name that they may read is known.
 class GraphReader {
  public:
-  GraphReader(ir::Model& model, ReaderTables& tables, GraphId id, const Census& census,
+  GraphReader(ir::Model& model, Reading& reading, GraphId id, const Census& census,
               const GraphReader* outer = nullptr)
       : model_(model),
-        tables_(tables),
+        reading_(reading),
         id_(id),
         outer_(outer),
         depth_(outer != nullptr ? outer->depth_ + 1 : 0),
         graph_(std::move(model.graphs[id])),
-        names_(tables.arena, census.values()) {
+        names_(reading.arena, census.values()) {
     if (depth_ > kMaxBodyDepth) {
       throw FileError("its graphs are nested more than " + std::to_string(kMaxBodyDepth) +
                       " deep, which is protobuf's limit");
@@ -124,6 +107,7 @@ class GraphReader {
           default:
             graph_.other_fields.push_back(field.whole());
         }
+        reading_.trail.passed(field.whole());
       }
     }
     finish();
@@ -214,7 +198,7 @@ class GraphReader {
       const ir::Operator& known = model_.operators[id];
       return same_text(known.name, op.name) && known.domain == op.domain && known.overload == op.overload;
     };
-    return tables_.operators.find_or_add(hash, matches, [&] { return model_.operators.add(op); });
+    return reading_.operators.find_or_add(hash, matches, [&] { return model_.operators.add(op); });
   }
 
   void read_node(std::string_view bytes, std::string_view whole) {
@@ -360,12 +344,12 @@ class GraphReader {
     declare(graph_.inputs);
     model_.graphs[id_] = std::move(graph_);
     for (const Body& body : bodies_) {
-      GraphReader(model_, tables_, body.id, take_census(body.parts), this).read_graph(body.parts);
+      GraphReader(model_, reading_, body.id, take_census(body.parts, reading_.trail), this).read_graph(body.parts);
     }
   }
 
   ir::Model& model_;
-  ReaderTables& tables_;
+  Reading& reading_;
   GraphId id_;
   const GraphReader* outer_;
   int depth_;
@@ -377,8 +361,8 @@ class GraphReader {
 
 }  // namespace
 
-GraphId read_main_graph(Parts parts, ir::Model& model, ReaderTables& tables) {
-  const Census census = take_census(parts);
+GraphId read_main_graph(Parts parts, ir::Model& model, Reading& reading) {
+  const Census census = take_census(parts, reading.trail);
   // Generous for exported models. Room that stays unused is never touched, and so costs nothing.
   const std::size_t constants = census.initializers + census.nodes / 2;
   model.nodes.reserve(census.nodes);
@@ -390,13 +374,13 @@ GraphId read_main_graph(Parts parts, ir::Model& model, ReaderTables& tables) {
   model.operand_pool.reserve(4 * census.nodes);
   model.attribute_pool.reserve(2 * census.nodes);
   const GraphId id = model.graphs.add({});
-  GraphReader(model, tables, id, census).read_graph(parts);
+  GraphReader(model, reading, id, census).read_graph(parts);
   return id;
 }
 
-ir::Function read_function(std::string_view bytes, ir::Model& model, ReaderTables& tables) {
+ir::Function read_function(std::string_view bytes, ir::Model& model, Reading& reading) {
   const Census census = {.nodes = count_items(bytes, function_proto::kNode)};
-  return GraphReader(model, tables, model.graphs.add({}), census).read_function(bytes);
+  return GraphReader(model, reading, model.graphs.add({}), census).read_function(bytes);
 }
 
 void read_opset(std::string_view bytes, std::vector<ir::Opset>& opsets) {

@@ -40,18 +40,22 @@ bool read_fields(ir::Model& model) {
   if (model.opsets.empty() && model.ir_version < kFirstIrWithOpsets) model.opsets.push_back({.version = 1});
   if (graph_parts.empty() || model.opsets.empty()) return false;
 
-  ReaderTables tables;
-  model.operators.reserve(ReaderTables::kUsualOperators);
-  model.main = read_main_graph(graph_parts, model, tables);
-  for (const std::string_view function : functions) model.functions.push_back(read_function(function, model, tables));
+  Reading reading{Trail(model)};
+  model.operators.reserve(Reading::kUsualOperators);
+  model.main = read_main_graph(graph_parts, model, reading);
+  for (const std::string_view function : functions) model.functions.push_back(read_function(function, model, reading));
   return true;
 }
 
-ir::Model read(std::string_view bytes, std::string_view path) {
+ir::Model read(const Contents& contents, std::string_view path) {
+  const std::string_view bytes = contents.bytes;
   std::string cause;
   try {
     ir::Model model;
+    model.source = contents.owner;
     model.bytes = bytes;
+    model.path = path;
+    model.is_mapped = contents.is_mapped;
     if (bytes.size() <= kMaxMessageSize && read_fields(model)) return model;
     cause = diagnose(bytes, nullptr);
   } catch (const MalformedField& error) {
@@ -64,15 +68,10 @@ ir::Model read(std::string_view bytes, std::string_view path) {
 
 }  // namespace
 
-ir::Model read_model(std::string_view bytes) { return read(bytes, {}); }
+ir::Model read_model(std::string_view bytes) { return read({.bytes = bytes}, {}); }
 
-ir::Model load_model(const std::string& path) {
-  const Contents contents = load_file(path, kMaxMessageSize);
-  ir::Model model = read(contents.bytes, path);
-  model.source = contents.owner;
-  model.path = path;
-  model.is_mapped = contents.is_mapped;
-  return model;
-}
+ir::Model load_model(const std::string& path) { return read(load_file(path, kMaxMessageSize), path); }
+
+ir::Model read_again(const ir::Model& model) { return read({model.source, model.bytes, model.is_mapped}, model.path); }
 
 }  // namespace trueshape::wire

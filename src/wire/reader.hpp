@@ -13,4 +13,7 @@ ir::Model read_model(std::string_view bytes);
 // Maps the file and reads it; the model keeps the mapping. Throws FileError.
 ir::Model load_model(const std::string& path);
 
+// A model of its own from the same bytes, without any edits.
+ir::Model read_again(const ir::Model& model);
+
 }  // namespace trueshape::wire

@@ -8,13 +8,14 @@
 #include "trueshape/error.hpp"
 #include "wire/data_copies.hpp"
 #include "wire/output_file.hpp"
+#include "wire/walk.hpp"
 
 namespace trueshape::wire {
 namespace {
 
 namespace fs = std::filesystem;
 
-// The work between two reports of progress, and the most of a mapped model that writing keeps in memory.
+// The work between two reports of progress.
 constexpr std::size_t kStride = 4 << 20;
 
 class Meter {
@@ -35,6 +36,7 @@ class Meter {
 // Small pieces are gathered into one write; large ones go to the file from where they are.
 void write_rope(const ir::Model& model, const Rope& rope, const File& file, Meter& meter) {
   constexpr std::size_t kGathered = 1 << 16;
+  Trail trail(model);
   std::string gathered;
   std::size_t unreported = 0;
   const auto flush = [&] {
@@ -50,10 +52,9 @@ void write_rope(const ir::Model& model, const Rope& rope, const File& file, Mete
       } else {
         gathered += part;
       }
+      trail.passed(part);
       unreported += part.size();
-      if (unreported < kStride) continue;
-      if (model.is_mapped) release_pages(model.bytes);
-      meter.add(std::exchange(unreported, 0));
+      if (unreported >= kStride) meter.add(std::exchange(unreported, 0));
     }
   }
   flush();

@@ -10,6 +10,7 @@
 #include "wire/fields.hpp"
 #include "wire/rope_builder.hpp"
 #include "wire/types.hpp"
+#include "wire/walk.hpp"
 
 namespace trueshape::wire {
 namespace {
@@ -178,12 +179,14 @@ class Writer {
   }
 
   void write_initializers(Key key, const ir::Graph& graph) {
+    Trail trail(model_);
     for (const ValueId id : graph.initializers) {
       const ir::Value& value = model_.values[id];
       if (!value.initializer) continue;
       const ir::Constant& constant = model_.constants[value.initializer];
       const bool is_sparse = constant.storage == ir::Constant::Storage::Sparse;
       if (is_sparse == (key == graph_proto::kSparseInitializer)) write_constant(key, constant, value.name);
+      trail.passed(constant.bytes);
     }
   }
 

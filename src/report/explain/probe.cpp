@@ -62,7 +62,7 @@ std::optional<Derivation> Prober::probe(const Site& site, const infer::Meaning& 
   }
   scratch_.types[site.value] = {};
   try {
-    infer::Context(engine_, node, *meaning.rule, meaning.opset).run();
+    infer::Context::run(engine_, node, *meaning.rule, meaning.opset);
   } catch (const infer::Stop&) {
     return std::nullopt;
   }
