@@ -303,7 +303,7 @@ bool Engine::impose(const Requirement& requirement) {
   }
   Requirement learnt = requirement;
   learnt.condition = facts.narrowed(requirement.condition);
-  if (!facts.assume(learnt.condition)) return false;
+  if (!facts.learn(learnt.condition)) return false;
   learnt.reason.text = analysis_.store.arena().copy(requirement.reason.text);
   scope_->requirements.push_back(learnt);
   return true;

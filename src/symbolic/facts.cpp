@@ -123,11 +123,21 @@ Interval Facts::bounds(Dim dim) const {
 }
 
 bool Facts::assume(const Condition& condition) {
+  if (narrow_range(*state_, condition)) {
+    epoch_ = state_->epoch;
+    return true;
+  }
+  const Truth truth = decide(condition);
+  return truth == Truth::Unknown ? learn(narrowed(condition)) : truth == Truth::True;
+}
+
+bool Facts::learn(const Condition& condition) {
   if (!narrow_range(*state_, condition)) {
-    if (const Truth truth = decide(condition); truth != Truth::Unknown) return truth == Truth::True;
-    State next = *state_;
-    if (!learn(next, disjunction_of(narrowed(condition)))) return false;
-    *state_ = next;
+    const State before = *state_;
+    if (!sym::learn(*state_, disjunction_of(condition))) {
+      *state_ = before;
+      return false;
+    }
   }
   epoch_ = state_->epoch;
   return true;

@@ -40,6 +40,9 @@ class Facts {
   // Takes the condition as true from now on. Returns false, and learns nothing, if it is seen to contradict the rest.
   bool assume(const Condition& condition);
 
+  // The same for a condition that is undecided and `narrowed`.
+  bool learn(const Condition& condition);
+
   // The condition without the alternatives that are refuted or that imply another.
   Condition narrowed(const Condition& condition) const;
 

@@ -184,7 +184,8 @@ class Learner {
     if (const auto [symbol, replacement] = choose_elimination(zero); symbol != nullptr) {
       return eliminate(*symbol, replacement);
     }
-    if (const auto wave = wave_of(zero); wave && wave->rise == 0) return add_rewrite(zero);  // `by_period` did the rest
+    // `by_period` did the rest.
+    if (const Wave* wave = wave_of(zero); wave != nullptr && wave->rise == 0) return add_rewrite(zero);
     for (const Dim side : {zero, -zero}) {
       const Outcome outcome = by_squeezing(side);
       if (outcome != Outcome::Nothing) return outcome == Outcome::Progress && learn(is_zero(zero));

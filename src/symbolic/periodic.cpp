@@ -18,12 +18,12 @@ std::optional<Wave> checked_wave(const Atom* symbol, Wide period, Wide rise, Wid
 
 std::optional<Wave> wave_of(const Atom& atom) {
   if (atom.kind == AtomKind::Symbol) return Wave{&atom, 1, 1, std::int64_t{1} << 32};
-  const auto inner = atom.is_floor_by_constant() ? sym::wave_of(atom.args[0]) : std::nullopt;
-  if (!inner) return std::nullopt;
+  const Wave* inner = atom.is_floor_by_constant() ? sym::wave_of(atom.args[0]) : nullptr;
+  if (inner == nullptr) return std::nullopt;
   const std::int64_t divisor = atom.args[1].value();
-  const Wide common = common_divisor(inner->rise, divisor);
-  return checked_wave(inner->symbol, inner->period * truncated_quotient(divisor, common),
-                      truncated_quotient(inner->rise, common), inner->reach / divisor + 1);
+  const std::int64_t common = std::gcd(inner->rise, divisor);
+  return checked_wave(inner->symbol, Wide{inner->period} * (divisor / common), inner->rise / common,
+                      inner->reach / divisor + 1);
 }
 
 std::optional<Wave> sum_of_waves(Dim dim) {
@@ -32,7 +32,7 @@ std::optional<Wave> sum_of_waves(Dim dim) {
     const auto wave = term.lone_atom() != nullptr ? wave_of(*term.lone_atom()) : std::nullopt;
     if (!wave || (sum && sum->symbol != wave->symbol)) return std::nullopt;
     const Wave before = sum.value_or(Wave());
-    const auto period = static_cast<std::int64_t>(common_multiple(before.period, wave->period));
+    const std::int64_t period = std::lcm(before.period, wave->period);
     const Wide rise = Wide{before.rise} * (period / before.period) +
                       Wide{wave->rise} * (period / wave->period) * term.coefficient;
     const Wide reach = (sum ? sum->reach : magnitude(constant_of(dim))) + wave->reach * magnitude(term.coefficient);
@@ -83,14 +83,14 @@ struct System {
 
   void add_if_related(const Constraint& constraint) {
     if (!may_share_symbols(constraint.value, filters[0].constraint.value)) return;
-    const auto wave = sym::wave_of(constraint.value);
-    const bool is_alike = wave && wave->symbol == filters[0].wave.symbol;
-    const Wide joint_period = is_alike ? common_multiple(period, wave->period) : 0;
+    const Wave* wave = sym::wave_of(constraint.value);
+    const bool is_alike = wave != nullptr && wave->symbol == filters[0].wave.symbol;
+    const std::int64_t joint_period = is_alike ? std::lcm(period, wave->period) : 0;
     if (!is_alike || joint_period > kMaxPeriod) {
       is_complete = false;
       return;
     }
-    period = static_cast<std::int64_t>(joint_period);
+    period = joint_period;
     filters.push_back({constraint, *wave});
   }
 };
@@ -99,7 +99,6 @@ bool is_empty(Interval laps) { return laps.low > laps.high; }
 
 // Narrows `laps` to those after which a formula that starts at `value`, and rises with each, meets the constraint.
 Interval accepted_laps(const Constraint& constraint, std::int64_t value, Wide rise, Interval laps) {
-  if (rise == 0) return constraint.accepts(value) ? laps : Interval{1, 0};
   if (constraint.sign == Sign::NonZero) return {laps.low + (value + rise * laps.low == 0 ? 1 : 0), laps.high};
   if (constraint.sign == Sign::NonNegative && value >= 0 && rise > 0) return laps;
   laps = intersection(laps, solve_linear(rise, value));
@@ -108,12 +107,16 @@ Interval accepted_laps(const Constraint& constraint, std::int64_t value, Wide ri
 
 // Narrows the `laps` of each point from `start` on to those numbers of periods after which the filters may hold.
 void apply_filters(const System& system, std::int64_t start, std::span<Interval> laps) {
-  for (const auto& [constraint, wave] : system.filters) {
+  for (const auto [constraint, wave] : system.filters) {
     while (!laps.empty() && is_empty(laps.back())) laps = laps.first(laps.size() - 1);
     for (; !laps.empty() && is_empty(laps.front()); ++start) laps = laps.subspan(1);
     if (laps.empty()) return;
     Run<std::int64_t> values;
     evaluate_run(constraint.value, start, {values.data(), laps.size()});
+    if (wave.rise == 0) {
+      for (std::size_t at = 0; at < laps.size(); ++at) laps[at].high = constraint.accepts(values[at]) ? laps[at].high : -1;
+      continue;
+    }
     const Wide rise = Wide{wave.rise} * (system.period / wave.period);
     for (std::size_t at = 0; at < laps.size(); ++at) {
       if (!is_empty(laps[at])) laps[at] = accepted_laps(constraint, values[at], rise, laps[at]);
@@ -138,16 +141,14 @@ bool add_solutions(Solutions& solutions, std::int64_t start, Interval laps, std:
 
 }  // namespace
 
-std::optional<Wave> wave_of(Dim dim) {
-  if (!dim.is_formula()) return std::nullopt;
-  const Poly& poly = dim.poly();
-  if (poly.wave == nullptr) poly.wave = poly.tables->arena.make(sum_of_waves(dim));
-  return *poly.wave;
+const Wave* find_wave(const Poly& poly) {
+  const std::optional<Wave> wave = sum_of_waves(Dim(poly));
+  return wave ? poly.tables->arena.make(*wave) : nullptr;
 }
 
 Dim as_one_floor(Dim dim) {
-  const auto wave = terms_of(dim).size() > 1 ? wave_of(dim) : std::nullopt;
-  if (!wave) return {};
+  const Wave* wave = terms_of(dim).size() > 1 ? wave_of(dim) : nullptr;
+  if (wave == nullptr) return {};
   // It is `(rise*x + most)//period` if it strays from that line by less than 1.
   Wide least = kLargest;
   Wide most = kSmallest;
@@ -164,8 +165,8 @@ Dim as_one_floor(Dim dim) {
 }
 
 std::optional<Solutions> solve_periodic(const Knowledge& known, const Constraint& constraint, Extent extent) {
-  const auto wave = wave_of(constraint.value);
-  if (!wave) return std::nullopt;
+  const Wave* wave = wave_of(constraint.value);
+  if (wave == nullptr) return std::nullopt;
   const Interval domain = known.range_of(*wave->symbol);
   if (magnitude(domain.low) > INT32_MAX) return std::nullopt;
   System system{{{constraint, *wave}}, wave->period};
@@ -177,9 +178,10 @@ std::optional<Solutions> solve_periodic(const Knowledge& known, const Constraint
   // Most searches for a first solution end at once.
   std::int64_t length = extent == Extent::First ? kRunLength / 4 : kRunLength;
   for (std::int64_t start = domain.low; start <= last; start += std::exchange(length, kRunLength)) {
-    SmallVector<Interval, kRunLength> laps;
-    for (std::int64_t point = start; point < start + length && point <= last; ++point) {
-      laps.push_back({0, has_high(domain) ? solve_linear(-system.period, Wide{domain.high} - point).high : domain.high});
+    const auto count = static_cast<std::size_t>(std::min(length, last - start + 1));
+    SmallVector<Interval, kRunLength> laps(count, {0, Interval::kNoHigh});
+    for (std::size_t at = 0; at < count && has_high(domain); ++at) {
+      laps[at].high = solve_linear(-system.period, Wide{domain.high} - start - at).high;
     }
     apply_filters(system, start, laps);
     for (std::size_t at = 0; at < laps.size(); ++at) {

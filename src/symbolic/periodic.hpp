@@ -4,6 +4,7 @@
 // a fixed rise, so the numbers of one period tell all about it.
 
 #include <optional>
+#include <utility>
 
 #include "symbolic/knowledge.hpp"
 
@@ -11,8 +12,15 @@ namespace trueshape::sym {
 
 constexpr Wide kMaxPeriod = 4096;
 
-// Nothing for another kind of formula, or a period that is too long to walk.
-std::optional<Wave> wave_of(Dim dim);
+const Wave* find_wave(const Poly& poly);
+
+// None for another kind of formula, a period that is too long to walk, or numbers that might overflow on the way.
+inline const Wave* wave_of(Dim dim) {
+  if (!dim.is_formula() || dim.poly().summary.has_cases) return nullptr;
+  const Poly& poly = dim.poly();
+  if (!std::exchange(poly.was_asked_for_wave, true)) poly.wave = find_wave(poly);
+  return poly.wave;
+}
 
 // A sum as one floor, if it is one: `n - n//2` is `(n + 1)//2`, and `n//2 + (n + 1)//2` is `n`. Else unknown.
 Dim as_one_floor(Dim dim);

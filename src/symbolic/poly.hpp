@@ -93,6 +93,7 @@ struct alignas(16) Poly {
   std::span<const Term> terms;  // at least one; by falling degree, then by falling atoms
   std::int64_t constant = 0;
   std::uint32_t id = 0;
+  mutable bool was_asked_for_wave = false;
   Summary summary;
   std::uint64_t hash = 0;     // of the terms
   std::uint64_t content = 1;  // the greatest common divisor of their coefficients
@@ -100,7 +101,7 @@ struct alignas(16) Poly {
   mutable Dim shortened;  // once someone has asked
   mutable Stamped<Dim> simplified;
   mutable Stamped<Interval> range;
-  mutable const std::optional<Wave>* wave = nullptr;  // once someone has asked
+  mutable const Wave* wave = nullptr;
 };
 
 inline std::span<const Term> terms_of(Dim dim) { return dim.is_formula() ? dim.poly().terms : std::span<const Term>(); }

@@ -225,8 +225,10 @@ bool prove(const Knowledge& known, const Constraint& goal) {
   if (range.low == range.high) return goal.accepts(0);
   const bool is_range_exact = is_linear(goal.value) || as_bound(goal.value).symbol != nullptr;
   if (is_range_exact && goal.sign != Sign::NonZero && !known.constrains(goal.value)) return false;
-  const auto search = [&] { return Dim(search_proof(known, goal) ? 1 : 0); };
-  return remembered(Operation::Prove, goal.value, static_cast<int>(goal.sign), search, known.epoch).is(1);
+  const Constraint normal = normalized(goal);
+  if (!normal.value.is_formula()) return prove(known, normal);
+  const auto search = [&] { return Dim(search_proof(known, normal) ? 1 : 0); };
+  return remembered(Operation::Prove, normal.value, static_cast<int>(goal.sign), search, known.epoch).is(1);
 }
 
 Interval tight_range(const Knowledge& known, Dim dim) {

@@ -216,8 +216,10 @@ Dim present(const Knowledge& known, Dim dim) {
   if (!simplified.is_formula()) return simplified;
   if (const Interval range = tight_range(known, simplified); is_point(range)) return range.low;
   if (simplified.is(dim) && !summary_of(dim).has_cases && !mentions(dim, SymbolKind::Internal)) return dim;
-  const Dim as_given = polish(known, without_internal_symbols(dim));
-  const Dim as_simplified = polish(known, without_internal_symbols(simplified));
+  const Dim given = without_internal_symbols(dim);
+  const Dim other = without_internal_symbols(simplified);
+  const Dim as_given = polish(known, given);
+  const Dim as_simplified = other.is(given) ? as_given : polish(known, other);
   return is_plainer(as_simplified, as_given) ? as_simplified : as_given;
 }
 
