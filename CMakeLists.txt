@@ -26,7 +26,7 @@ function(trueshape_configure target)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/src")
   target_include_directories(${target} SYSTEM PRIVATE ${library_include_dirs})
   target_compile_definitions(${target} PRIVATE TRUESHAPE_VERSION="${PROJECT_VERSION}" XXH_INLINE_ALL=)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers $<$<PLATFORM_ID:Linux>:-fno-plt>)
 endfunction()
 
 # A compiler cache gains more than a precompiled header, which would keep it from sharing between build folders.

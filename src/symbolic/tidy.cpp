@@ -161,8 +161,8 @@ std::optional<Condition> residue_condition(Dim symbol, std::span<const Constrain
   Wide period = 1;
   for (const Constraint& fact : facts) {
     const Dim value = without_internal_symbols(fact.value);
-    const auto wave = wave_of(value);
-    if (!wave || wave->rise != 0 || !wave->symbol->dim.is(symbol)) continue;
+    const Wave* wave = wave_of(value);
+    if (wave == nullptr || wave->rise != 0 || !wave->symbol->dim.is(symbol)) continue;
     if (common_multiple(period, wave->period) > kMaxPeriod) continue;
     period = common_multiple(period, wave->period);
     filters.push_back({value, fact.sign});
