@@ -8,13 +8,8 @@ namespace {
 
 constexpr const char* kKeepBytes = "surrogateescape";
 
-nb::object checked(PyObject* result) {
-  if (result == nullptr) throw nb::python_error();
-  return nb::steal(result);
-}
-
 template <class... Fields>
-nb::object make(const char* name, const Fields&... fields) {
+nb::object make(nb::handle kind, const Fields&... fields) {
   const auto convert = []<class Field>(const Field& field) -> nb::object {
     if constexpr (std::is_base_of_v<nb::object, Field>) {
       return field;
@@ -22,8 +17,44 @@ nb::object make(const char* name, const Fields&... fields) {
       return to_python(field);
     }
   };
-  return data_class(name)(convert(fields)...);
+  return kind(convert(fields)...);
 }
+
+template <class... Fields>
+nb::object make(const char* name, const Fields&... fields) {
+  return make(data_class(name), fields...);
+}
+
+// While many objects are made that all stay, Python's collector would only walk them again and again.
+class CollectorPause {
+ public:
+  CollectorPause() = default;
+  CollectorPause(const CollectorPause&) = delete;
+  CollectorPause& operator=(const CollectorPause&) = delete;
+  ~CollectorPause() {
+    if (was_enabled_) PyGC_Enable();
+  }
+
+ private:
+  bool was_enabled_ = PyGC_Disable() != 0;
+};
+
+// Layers repeat, and a Type never changes, so equal ones are one object.
+class TypeConverter {
+ public:
+  const nb::object& convert(const Type& type) {
+    key_ = type.text;
+    for (const Dim& element : type.elements.value_or(std::vector<Dim>())) key_.append(1, '\0').append(element.text());
+    key_ += type.elements ? '=' : ' ';
+    nb::object& known = objects_[key_];
+    if (!known) known = to_python(type);
+    return known;
+  }
+
+ private:
+  std::string key_;
+  std::unordered_map<std::string, nb::object> objects_;
+};
 
 template <class Enum, std::size_t Count>
 std::string_view name_in(const std::array<const char*, Count>& names, Enum value) {
@@ -34,13 +65,15 @@ std::string_view name_in(const std::array<const char*, Count>& names, Enum value
 class GraphConverter {
  public:
   nb::tuple convert(Inference& inference) {
+    objects_.reserve(2 * inference.values().size());
     for (const Value* value : inference.values()) {
-      objects_[value] = make("Value", value->name, value->type, value->initializer);
+      objects_[value] = make(value_class_, value->name, types_.convert(value->type), value->initializer);
     }
     const nb::object main = graph(inference.graph());
     for (const Value* value : inference.values()) {
-      objects_[value].attr("producer") = object_of(value->producer);
-      objects_[value].attr("consumers") = objects_of(value->consumers);
+      const nb::object& object = objects_[value];
+      object.attr(producer_) = object_of(value->producer);
+      object.attr(consumers_) = objects_of(value->consumers);
     }
     return nb::make_tuple(main, objects_of(inference.values()));
   }
@@ -63,13 +96,19 @@ class GraphConverter {
         const auto* body = std::get_if<const Graph*>(&value);
         attributes[to_python(name)] = body != nullptr ? graph(**body) : to_python(value);
       }
-      objects_[node] = make("Node", node->name, node->domain, node->op_type, objects_of(node->inputs),
+      objects_[node] = make(node_class_, node->name, node->domain, node->op_type, objects_of(node->inputs),
                             objects_of(node->outputs), attributes);
     }
     return make("Graph", source.name, objects_of(source.inputs), objects_of(source.outputs),
                 objects_of(source.initializers), objects_of(source.nodes));
   }
 
+  CollectorPause pause_;
+  nb::object value_class_ = data_class("Value");
+  nb::object node_class_ = data_class("Node");
+  nb::object producer_ = checked(PyUnicode_InternFromString("producer"));
+  nb::object consumers_ = checked(PyUnicode_InternFromString("consumers"));
+  TypeConverter types_;
   std::unordered_map<const void*, nb::object> objects_;
 };
 
@@ -214,6 +253,17 @@ nb::object to_python(const CostReport& costs) {
 }
 
 nb::tuple graph_to_python(Inference& inference) { return GraphConverter().convert(inference); }
+
+nb::dict types_to_python(Inference& inference) {
+  TypeConverter types;
+  const nb::dict by_name;
+  for (const Value* value : inference.values()) {
+    if (PyDict_SetDefault(by_name.ptr(), to_python(value->name).ptr(), types.convert(value->type).ptr()) == nullptr) {
+      throw nb::python_error();
+    }
+  }
+  return by_name;
+}
 
 std::int64_t integer_from(nb::handle number) {
   const std::int64_t value = PyLong_AsLongLong(number.ptr());

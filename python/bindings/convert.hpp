@@ -15,6 +15,12 @@ namespace trueshape::python {
 
 namespace nb = nanobind;
 
+// Takes what a function of Python's C API returns.
+inline nb::object checked(PyObject* result) {
+  if (result == nullptr) throw nb::python_error();
+  return nb::steal(result);
+}
+
 nb::object data_class(const char* name);
 
 // Bytes that are not UTF-8 survive the way there and back.
@@ -56,9 +62,10 @@ nb::object to_python(const CostReport& costs);
 
 template <class Items, class Convert>
 nb::object tuple_of(const Items& items, const Convert& convert) {
-  nb::list list;
-  for (const auto& item : items) list.append(convert(item));
-  return nb::tuple(list);
+  const nb::object tuple = checked(PyTuple_New(std::ssize(items)));
+  Py_ssize_t position = 0;
+  for (const auto& item : items) PyTuple_SET_ITEM(tuple.ptr(), position++, nb::object(convert(item)).release().ptr());
+  return tuple;
 }
 
 template <class T>
@@ -73,6 +80,9 @@ nb::object to_python(const std::optional<T>& item) {
 
 // The main graph, and the list of all values.
 nb::tuple graph_to_python(Inference& inference);
+
+// The type of each value by its name. Where scopes share a name, the first has it.
+nb::dict types_to_python(Inference& inference);
 
 Dim dim_from(nb::handle dim);
 ElementType element_from(nb::handle element);

@@ -128,6 +128,11 @@ void bind_inference(nb::module_& module) {
              without_gil([&] { self.graph(); });
              return graph_to_python(self);
            })
+      .def("types",
+           [](Inference& self) {
+             without_gil([&] { self.graph(); });
+             return types_to_python(self);
+           })
       .def("coverage", [](Inference& self) { return to_python(without_gil([&] { return self.coverage(); })); })
       .def("findings", [](Inference& self) { return to_python(without_gil([&] { return self.findings(); })); })
       .def("check", [](Inference& self) { return to_python(without_gil([&] { return self.check(); })); })

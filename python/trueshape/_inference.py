@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ._costs import CostReport
     from ._dims import Shape, Size
     from ._findings import BatchReport, Change, CheckResult, Coverage, Diagnostic, Explanation, Requirement
-    from ._graph import Graph, Value
+    from ._graph import Graph, Type, Value
     from ._options import Options, Path
     from ._sources import ModelLike
 
@@ -79,14 +79,19 @@ class Inference:
         return by_name
 
     @cached_property
+    def _types(self) -> dict[str, Type]:
+        with self._lock:
+            return self._native.types()
+
+    @cached_property
     def shapes(self) -> dict[str, Shape | None]:
         """The shape of each of `values`. It is None for an unknown rank, and for what is no tensor."""
-        return {name: value.shape for name, value in self.values.items()}
+        return {name: type_.shape for name, type_ in self._types.items()}
 
     @cached_property
     def elements(self) -> dict[str, tuple[Size, ...]]:
         """The elements of the small integer tensors that are computed from sizes, such as a Reshape's target."""
-        return {name: value.type.elements for name, value in self.values.items() if value.type.elements is not None}
+        return {name: type_.elements for name, type_ in self._types.items() if type_.elements is not None}
 
     @cached_property
     def coverage(self) -> Coverage:

@@ -26,6 +26,9 @@ GraphView::GraphView(const infer::Analysis& analysis, std::shared_ptr<const ir::
 }
 
 const Value* GraphView::find(std::string_view name) const {
+  if (by_name_.empty()) {
+    for (const Value* value : listed_) by_name_.emplace(value->name, value);
+  }
   const auto found = by_name_.find(name);
   return found != by_name_.end() ? found->second : nullptr;
 }
@@ -49,6 +52,7 @@ void GraphView::add_node(ir::NodeId id) {
   node.name = source.name;
   node.domain = model_->operators[source.op].domain;
   node.op_type = model_->operators[source.op].name;
+  node.inputs.reserve(source.inputs.count);
   for (const ir::ValueId input : model_->inputs(source)) {
     node.inputs.push_back(add_value(input));
     if (!input) continue;
@@ -72,7 +76,6 @@ const Value* GraphView::add_value(ir::ValueId id) {
   if (source.initializer) value.initializer = shared_tensor(model_, source.initializer);
   if (source.producer) value.producer = &nodes_[source.producer];
   listed_.push_back(&value);
-  by_name_.emplace(value.name, &value);
   return &value;
 }
 
@@ -82,13 +85,21 @@ Attribute::Value GraphView::value_of(const ir::Attribute& attribute) const {
 }
 
 Type GraphView::type_of(const infer::Type& type) {
+  if (type.container != nullptr) return without_elements(type);
+  const auto [known, is_new] = tensor_types_.try_emplace({type.shape, type.element, type.kind});
+  if (is_new) known->second = without_elements(type);
+  Type result = known->second;
+  if (type.content != nullptr && type.content->kind == infer::Content::Kind::Elements && !is_floating(type.element)) {
+    result.elements = dims_of(type.content->elements);
+  }
+  return result;
+}
+
+Type GraphView::without_elements(const infer::Type& type) {
   Type result{type.kind == ir::TypeKind::Omitted ? Type::Kind::Unknown : static_cast<Type::Kind>(type.kind),
               type.element};
   result.text = report::type_text(analysis_, type);
   if (type.shape != nullptr) result.shape = dims_of(type.shape->dims);
-  if (type.content != nullptr && type.content->kind == infer::Content::Kind::Elements && !is_floating(type.element)) {
-    result.elements = dims_of(type.content->elements);
-  }
   if (type.container != nullptr) result.item = std::make_shared<const Type>(type_of(type.container->item));
   if (type.container != nullptr && type.kind == ir::TypeKind::Sequence) result.length = dim_of(type.container->length);
   return result;

@@ -2,8 +2,10 @@
 
 // The graphs of an analysis in their public form.
 
+#include <map>
 #include <memory>
 #include <string_view>
+#include <tuple>
 #include <unordered_map>
 #include <vector>
 
@@ -29,6 +31,7 @@ class GraphView {
   const Value* add_value(ir::ValueId id);
   Attribute::Value value_of(const ir::Attribute& attribute) const;
   Type type_of(const infer::Type& type);
+  Type without_elements(const infer::Type& type);
   std::vector<Dim> dims_of(infer::DimSpan dims);
   const Dim& dim_of(sym::Dim dim);
 
@@ -39,8 +42,9 @@ class GraphView {
   Store<ir::Value, Value> values_;
   std::vector<bool> is_listed_;
   std::vector<const Value*> listed_;
-  std::unordered_map<std::string_view, const Value*> by_name_;
+  mutable std::unordered_map<std::string_view, const Value*> by_name_;  // once someone has asked
   std::unordered_map<std::uint64_t, Dim> dims_;  // by sym::Dim::bits
+  std::map<std::tuple<const infer::Shape*, ElementType, ir::TypeKind>, Type> tensor_types_;  // without elements
 };
 
 }  // namespace trueshape::api

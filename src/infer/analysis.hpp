@@ -57,6 +57,7 @@ struct Scope {
   bool is_certain = true;  // it runs in every run of the model
   bool is_trial = false;   // its inputs are a guess, so nothing that is found in it is kept
   bool has_failed = false;
+  bool learns = true;  // else a requirement is passed over, since only the formulas of the rules are wanted
   Dim runs;  // how often it runs each time that its node does; unknown for a branch that the data chooses
   Dim trip;  // the symbol that counts a loop's trips
 };

@@ -1,5 +1,7 @@
 #include "infer/annotations.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "symbolic/printer.hpp"
@@ -127,7 +129,7 @@ class Annotator {
       ir::DeclaredType type = wire::decode_type(annotations_[output]);
       if (type.dims.empty() || (type.dims[0].value < 0 && type.dims[0].name.empty())) continue;
       ir::DeclaredDim& first = type.dims[0];
-      const std::string size = "(" + (first.value >= 0 ? std::to_string(first.value) : std::string(first.name)) + ")";
+      const std::string size = first.value >= 0 ? fmt::format("({})", first.value) : fmt::format("({})", first.name);
       first = {.name = size};
       annotations_[output] = wire::encode_type(type, arena_);
     }

@@ -61,8 +61,10 @@ class SizeJudge {
     if (truth == sym::Truth::True) return {};
     const sym::Comparison goal = facts.present(inferred) != facts.present(claimed);
     const bool can_be_shown = can_be_chosen(goal.left) && can_be_chosen(goal.right);
-    std::optional<sym::Values> witness = can_be_shown ? find_witness(goal, facts) : std::nullopt;
-    return {witness || truth == sym::Truth::False ? Standing::False : Standing::Unproved, std::move(witness)};
+    sym::Answer witness = can_be_shown ? find_witness(goal, facts) : sym::Answer();
+    if (witness.is_impossible && truth != sym::Truth::False) return {};
+    const bool is_false = witness.values || truth == sym::Truth::False;
+    return {is_false ? Standing::False : Standing::Unproved, std::move(witness.values)};
   }
 
   // Nothing says which values a size from the data can take, so it makes no witness.
@@ -73,11 +75,11 @@ class SizeJudge {
            });
   }
 
-  std::optional<sym::Values> find_witness(const sym::Comparison& goal, const sym::Facts& facts) {
+  sym::Answer find_witness(const sym::Comparison& goal, const sym::Facts& facts) {
     for (const sym::Values& known : witnesses_) {
-      if (sym::evaluate(goal, known) == true && admits(facts, goal, known)) return known;
+      if (sym::evaluate(goal, known) == true && admits(facts, goal, known)) return {known};
     }
-    if (++searches_ > kMaxSearches) return std::nullopt;
+    if (++searches_ > kMaxSearches) return {};
     std::vector<sym::Condition> conditions = conditions_to_run(analysis_);
     for (const sym::SymbolId symbol : chosen_symbols(goal)) {
       const Dim dim = analysis_.algebra[symbol].dim;
@@ -85,9 +87,11 @@ class SizeJudge {
       if (range.low != sym::Interval::kNoLow) conditions.emplace_back(dim >= range.low);
       if (range.high != sym::Interval::kNoHigh) conditions.emplace_back(dim <= range.high);
     }
-    std::optional<sym::Values> found = sym::find_values(analysis_.algebra, conditions, goal);
-    if (!found || !admits(facts, goal, *found)) return std::nullopt;
-    return witnesses_.emplace_back(std::move(*found));
+    conditions.emplace_back(goal);
+    sym::Answer found = sym::solve(analysis_.algebra, conditions);
+    if (found.values && !admits(facts, goal, *found.values)) return {};
+    if (found.values) witnesses_.push_back(*found.values);
+    return found;
   }
 
   SmallVector<sym::SymbolId> chosen_symbols(const sym::Comparison& goal) const {

@@ -295,6 +295,7 @@ Type Engine::with_symbols(const Type& type, const Origin& origin, const Scope& s
 }
 
 bool Engine::impose(const Requirement& requirement) {
+  if (!scope_->learns) return true;
   sym::Facts& facts = scope_->facts;
   const sym::Truth truth = facts.decide(requirement.condition);
   if (truth != sym::Truth::Unknown) return truth == sym::Truth::True;

@@ -1,5 +1,8 @@
 #include "support/text.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -47,7 +50,12 @@ void append_escape(std::string& text, char letter, char32_t code, int digits) {
 std::string printable(std::string_view text) {
   std::string shown;
   shown.reserve(text.size());
-  while (!text.empty()) {
+  while (true) {
+    const auto is_plain = [](char letter) { return letter >= ' ' && letter <= '~'; };
+    const std::string_view plain(text.begin(), std::ranges::find_if_not(text, is_plain));
+    shown += plain;
+    text.remove_prefix(plain.size());
+    if (text.empty()) return shown;
     const auto [code, length] = first_character(text);
     if (length == 0 || (length == 1 && is_control(code))) {
       append_escape(shown, 'x', static_cast<unsigned char>(text.front()), 2);
@@ -58,12 +66,11 @@ std::string printable(std::string_view text) {
     }
     text.remove_prefix(length == 0 ? 1 : length);
   }
-  return shown;
 }
 
 std::string in_quotes(std::string_view text) {
   constexpr std::size_t kLongest = 512;
-  return "'" + printable(text.substr(0, kLongest)) + (text.size() > kLongest ? "...'" : "'");
+  return fmt::format("'{}{}'", printable(text.substr(0, kLongest)), text.size() > kLongest ? "..." : "");
 }
 
 }  // namespace trueshape

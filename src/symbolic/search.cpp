@@ -12,10 +12,9 @@ constexpr int kMaxSteps = 4000;                        // for each group
 constexpr std::array kWidths{1, 3, 8, 40, kMaxSteps};  // how many values of each symbol a pass tries
 constexpr std::size_t kMaxSymbols = 256;               // in a group, which bounds the recursion
 
-// Past the narrow passes, the last symbol's values are tried in runs: to evaluate one costs far less than to learn it.
-constexpr int kTriesBeforeRuns = 40;
-constexpr int kRunLength = 128;
-constexpr int kStepsPerRun = 40;
+// The last symbol's values are tried in ever longer runs: to evaluate one costs far less than to learn it.
+constexpr int kLongestRun = 256;
+constexpr int kValuesPerStep = 8;
 
 enum class Outcome : std::uint8_t { Found, Impossible, GaveUp };
 
@@ -65,7 +64,7 @@ class Search {
       return Outcome::Impossible;
     }
     if (group_.symbols.size() > kMaxSymbols) return Outcome::GaveUp;
-    for (const int width : kWidths) {
+    for (const int width : std::span(kWidths).last(group_.symbols.size() > 1 ? kWidths.size() : 1)) {
       width_ = width;
       const Outcome outcome = direction > 0 ? assign(facts, 0) : walk(facts, 0, direction);
       if (outcome != Outcome::GaveUp) return outcome;
@@ -105,28 +104,32 @@ class Search {
   }
 
   // Moves `value` on to the first one that fits, or to the end of the run.
-  Outcome try_run(std::int64_t& value, Interval range, int direction) {
-    steps_ -= kStepsPerRun;
+  Outcome try_run(const Facts& facts, std::int64_t& value, Interval range, int direction, int length) {
+    steps_ -= length / kValuesPerStep;
     const std::int64_t end = direction > 0 ? range.high : range.low;
     Outcome if_exhausted = Outcome::Impossible;
     for (int count = 1;; ++count, value += direction) {
-      const Outcome outcome = verify();
+      Outcome outcome = verify();
+      // The facts may still refute a value at which a formula divides by zero.
+      if (outcome == Outcome::GaveUp && count == 1) outcome = try_value(facts, group_.symbols.size() - 1);
       if (outcome == Outcome::Found) return outcome;
       if (outcome == Outcome::GaveUp) if_exhausted = outcome;
-      if (count == kRunLength || value == end) return if_exhausted;
+      if (count == length || value == end) return if_exhausted;
     }
   }
 
   Outcome walk(Facts untried, std::size_t position, int direction) {
     const SymbolId id = group_.symbols[position];
     const Dim symbol = algebra_[id].dim;
+    const int longest_run = width_ == kMaxSteps ? kLongestRun : kValuesPerStep - 1;
     Outcome if_exhausted = Outcome::Impossible;
     for (int tries = 0; tries < width_ && --steps_ >= 0; ++tries) {
       const Interval range = untried.bounds(symbol);
       if (!(direction > 0 ? has_low(range) : has_high(range))) break;
       std::int64_t& value = values_[id.index] = direction > 0 ? range.low : range.high;
-      const bool takes_run = tries >= kTriesBeforeRuns && position + 1 == group_.symbols.size();
-      const Outcome outcome = takes_run ? try_run(value, range, direction) : try_value(untried, position);
+      const Outcome outcome = position + 1 == group_.symbols.size()
+                                  ? try_run(untried, value, range, direction, std::min(1 + tries * tries, longest_run))
+                                  : try_value(untried, position);
       if (outcome == Outcome::Found) return outcome;
       if (outcome == Outcome::GaveUp) if_exhausted = outcome;
       if (!untried.assume(direction > 0 ? symbol > value : symbol < value)) return if_exhausted;
@@ -143,13 +146,18 @@ class Search {
 
 }  // namespace
 
-std::optional<Values> find_values(Algebra& algebra, std::span<const Condition> conditions) {
+Answer solve(Algebra& algebra, std::span<const Condition> conditions) {
   Values values(algebra.symbol_count(), 1);
   for (const auto& [leader, group] : independent_groups(algebra, conditions)) {
-    if (Search(algebra, group, values).run() != Outcome::Found) return std::nullopt;
+    const Outcome outcome = Search(algebra, group, values).run();
+    if (outcome != Outcome::Found) return {.is_impossible = outcome == Outcome::Impossible};
   }
   values.resize(algebra.symbol_count(), 1);  // the search may have added internal symbols
-  return values;
+  return {std::move(values)};
+}
+
+std::optional<Values> find_values(Algebra& algebra, std::span<const Condition> conditions) {
+  return solve(algebra, conditions).values;
 }
 
 std::optional<Values> find_values(Algebra& algebra, std::span<const Condition> conditions, const Condition& goal) {

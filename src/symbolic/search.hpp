@@ -14,7 +14,15 @@ namespace trueshape::sym {
 // Indexed by symbol, as `evaluate` takes them.
 using Values = std::vector<std::int64_t>;
 
-// Small values are tried first. A symbol that no condition mentions is 1. Nothing found proves nothing.
+struct Answer {
+  std::optional<Values> values;
+  bool is_impossible = false;  // only with a proof
+};
+
+// Small values are tried first. A symbol that no condition mentions is 1.
+Answer solve(Algebra& algebra, std::span<const Condition> conditions);
+
+// The same, where nothing found proves nothing.
 std::optional<Values> find_values(Algebra& algebra, std::span<const Condition> conditions);
 
 // The same, with one more condition: a witness that it can hold.

@@ -82,8 +82,8 @@ class GraphCopier {
 
 ir::OperatorId Editor::copy_function(std::size_t index) {
   ir::Function function = model_.functions[index];
-  for (const ir::Operator& op : model_.operators) names_.emplace(op.name, 0);
-  for (const ir::Function& other : model_.functions) names_.emplace(other.op.name, 0);
+  for (const ir::Operator& op : model_.operators) names().emplace(op.name, 0);
+  for (const ir::Function& other : model_.functions) names().emplace(other.op.name, 0);
   function.op.name = unique_name(function.op.name);
   function.body = GraphCopier(model_).copy_graph(function.body, {}, {});
 

@@ -39,15 +39,21 @@ ir::Attribute list_attribute(std::string_view name, AttributeKind kind, Arena& a
 
 Editor::Editor(ir::Model& model) : model_(model) {
   model.is_edited = true;
-  names_.reserve(model.values.size() + model.nodes.size());
-  for (const ir::Value& value : model.values) names_.emplace(value.name, 0);
-  for (const ir::Node& node : model.nodes) names_.emplace(node.name, 0);
+}
+
+// Many rewrites need no new name, so they are collected on demand.
+Editor::Names& Editor::names() {
+  if (!names_.empty()) return names_;
+  names_.reserve(model_.values.size() + model_.nodes.size());
+  for (const ir::Value& value : model_.values) names_.emplace(value.name, 0);
+  for (const ir::Node& node : model_.nodes) names_.emplace(node.name, 0);
   names_.emplace("", 0);
+  return names_;
 }
 
 std::string_view Editor::unique_name(std::string_view stem) {
   std::string name(stem);
-  while (names_.contains(name)) name = std::string(stem) + "_" + std::to_string(++names_.at(stem));
+  while (names().contains(name)) name = std::string(stem) + "_" + std::to_string(++names_.at(stem));
   return names_.emplace(model_.arena.copy(std::string_view(name)), 0).first->first;
 }
 
@@ -57,8 +63,9 @@ ValueId Editor::add_value(ir::GraphId graph, std::string_view stem) {
 
 void Editor::rename(ValueId value, std::string_view name) {
   // The writer knows a new name by its not being in the file.
-  model_.values[value].name = model_.arena.copy(name);
-  names_.emplace(model_.values[value].name, 0);
+  const std::string_view copy = model_.arena.copy(name);
+  names().emplace(copy, 0);
+  model_.values[value].name = copy;
 }
 
 ir::OperatorId Editor::operator_named(std::string_view name, std::string_view domain) {

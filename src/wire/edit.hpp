@@ -71,12 +71,15 @@ class Editor {
   ir::OperatorId copy_function(std::size_t index);
 
  private:
+  using Names = std::unordered_map<std::string_view, std::uint32_t>;  // each with the last number that was added to it
+
+  Names& names();
   void set_attributes(ir::NodeId node, std::span<const ir::Attribute> attributes);
   void add_constant_node(ir::ValueId value, ir::ConstantId constant);
   void list_as_input(ir::ValueId value);
 
   ir::Model& model_;
-  std::unordered_map<std::string_view, std::uint32_t> names_;  // each with the last number that was added to it
+  Names names_;
 };
 
 }  // namespace trueshape::wire

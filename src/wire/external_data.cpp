@@ -57,6 +57,13 @@ constexpr auto kNestings = std::to_array<Nesting>({
     {Message::Training, training_proto::kAlgorithm, Message::Graph},
 });
 
+// The same by the outer message and the key, all of which are short.
+constexpr auto kInnerMessages = [] {
+  std::array<std::array<std::optional<Message>, UINT8_MAX>, static_cast<std::size_t>(Message::Tensor)> table{};
+  for (const auto& [outer, key, inner] : kNestings) table.at(static_cast<std::size_t>(outer)).at(key) = inner;
+  return table;
+}();
+
 void collect_external(Message kind, std::string_view bytes, int depth, Trail& trail, std::vector<ExternalTensor>& found) {
   if (depth > kMaxMessageDepth) throw FileError("the model is nested deeper than protobuf allows");
   if (kind == Message::Tensor) {
@@ -66,10 +73,11 @@ void collect_external(Message kind, std::string_view bytes, int depth, Trail& tr
     found.push_back({tensor.constant.name, read_external_data(bytes), size});
     return;
   }
+  const auto& inner_messages = kInnerMessages[static_cast<std::size_t>(kind)];
   for (Fields field(bytes); field.next();) {
-    for (const auto& [outer, key, inner] : kNestings) {
-      if (outer == kind && key == field.key()) collect_external(inner, field.bytes(), depth + 1, trail, found);
-    }
+    const std::optional<Message> inner = field.key() < inner_messages.size() ? inner_messages[field.key()] : std::nullopt;
+    if (!inner) continue;
+    collect_external(*inner, field.bytes(), depth + 1, trail, found);
     trail.passed(field.whole());
   }
 }

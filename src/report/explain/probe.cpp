@@ -30,6 +30,7 @@ bool holds_floats(const Type& type) {
 Prober::Prober(const infer::Analysis& analysis)
     : real_(analysis), scratch_(analysis.model, analysis.registry, analysis.policy), engine_(scratch_) {
   scratch_.main.is_trial = true;
+  scratch_.main.learns = false;
 }
 
 std::optional<Derivation> Prober::derive(const Site& site) {
