@@ -29,6 +29,10 @@ std::uint64_t hash_of(std::span<const Term> terms) {
   return hash;
 }
 
+std::uint64_t mark_of(const Term& term) {
+  return std::uint64_t{1} << (term.factors[0]->id * 2 + (term.coefficient < 0 ? 1 : 0)) % 64;
+}
+
 bool same_terms(std::span<const Term> left, std::span<const Term> right) {
   if (left.data() == right.data()) return left.size() == right.size();
   return std::ranges::equal(left, right, [](const Term& first, const Term& second) {
@@ -36,7 +40,7 @@ bool same_terms(std::span<const Term> left, std::span<const Term> right) {
   });
 }
 
-// `complete` gives a new formula its own terms, its content and its summary, but for the constant.
+// `complete` gives a new formula its own terms, and all that follows from them alone.
 template <class Complete>
 Dim intern(std::span<const Term> terms, std::uint64_t hash, std::int64_t constant, const Complete& complete) {
   const Atom& first = *terms[0].factors[0];
@@ -64,6 +68,7 @@ Dim intern(std::span<const Term> terms, std::int64_t constant) {
     Wide content = 0;
     for (const Term& term : terms) {
       if (content != 1) content = common_divisor(term.coefficient, content);
+      poly.marks |= mark_of(term);
       poly.summary.size += term.coefficient == 1 ? 0 : 1;
       for (const Atom* atom : term.factors) poly.summary.include(atom->summary);
     }
@@ -79,6 +84,7 @@ Dim shifted(const Poly& source, Wide shift) {
   return intern(source.terms, source.hash, static_cast<std::int64_t>(constant), [&](Poly& poly) {
     poly.terms = source.terms;
     poly.content = source.content;
+    poly.marks = source.marks;
     poly.summary = source.summary;
     poly.summary.size -= source.constant == 0 ? 0 : 1;
   });
@@ -128,7 +134,7 @@ const Atom& Algebra::Tables::keep(const Atom& atom) {
   if (!atom.args.empty()) kept->args = arena.copy(atom.args);
   const Term* term = arena.make(Term{1, {arena.make<const Atom*>(kept), 1}});
   kept->dim = Dim(*arena.make(
-      Poly{.tables = this, .terms = {term, 1}, .id = kept->id, .summary = atom.summary, .hash = hash_of({term, 1})}));
+      Poly{.tables = this, .terms = {term, 1}, .id = kept->id, .summary = atom.summary, .hash = hash_of({term, 1}), .marks = mark_of(*term)}));
   return *kept;
 }
 

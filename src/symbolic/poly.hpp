@@ -97,6 +97,7 @@ struct alignas(16) Poly {
   Summary summary;
   std::uint64_t hash = 0;     // of the terms
   std::uint64_t content = 1;  // the greatest common divisor of their coefficients
+  std::uint64_t marks = 0;    // a bit for each term's first atom and sign, so that few others have one in common
 
   mutable Dim shortened;  // once someone has asked
   mutable Stamped<Dim> simplified;

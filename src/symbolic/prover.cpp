@@ -13,7 +13,7 @@ constexpr int kRangeDepth = 3;
 
 // `goal` less a multiple of `fact`, scaled so that a term of both cancels. Unknown if none has the same sign in both.
 Dim cancel(Dim goal, Dim fact) {
-  if (!may_share_symbols(goal, fact)) return {};
+  if (!fact.is_formula() || (goal.poly().marks & fact.poly().marks) == 0) return {};
   for (const Term& theirs : terms_of(fact)) {
     for (const Term& ours : terms_of(goal)) {
       if ((ours.coefficient > 0) != (theirs.coefficient > 0) || !same_monomial(ours.factors, theirs.factors)) continue;

@@ -13,7 +13,7 @@ constexpr std::array kWidths{1, 3, 8, 40, kMaxSteps};  // how many values of eac
 constexpr std::size_t kMaxSymbols = 256;               // in a group, which bounds the recursion
 
 // The last symbol's values are tried in ever longer runs: to evaluate one costs far less than to learn it.
-constexpr int kLongestRun = 256;
+constexpr int kLongestRun = 1024;
 constexpr int kValuesPerStep = 8;
 
 enum class Outcome : std::uint8_t { Found, Impossible, GaveUp };
@@ -123,12 +123,13 @@ class Search {
     const Dim symbol = algebra_[id].dim;
     const int longest_run = width_ == kMaxSteps ? kLongestRun : kValuesPerStep - 1;
     Outcome if_exhausted = Outcome::Impossible;
-    for (int tries = 0; tries < width_ && --steps_ >= 0; ++tries) {
+    int run_length = 1;
+    for (int tries = 0; tries < width_ && --steps_ >= 0; ++tries, run_length = std::min(8 * run_length, longest_run)) {
       const Interval range = untried.bounds(symbol);
       if (!(direction > 0 ? has_low(range) : has_high(range))) break;
       std::int64_t& value = values_[id.index] = direction > 0 ? range.low : range.high;
       const Outcome outcome = position + 1 == group_.symbols.size()
-                                  ? try_run(untried, value, range, direction, std::min(1 + tries * tries, longest_run))
+                                  ? try_run(untried, value, range, direction, run_length)
                                   : try_value(untried, position);
       if (outcome == Outcome::Found) return outcome;
       if (outcome == Outcome::GaveUp) if_exhausted = outcome;
