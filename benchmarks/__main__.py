@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import argparse
 import fnmatch
+import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import trueshape
 
-from .measure import Cost, of_process, of_worker
+from .measure import Cost, of_process, of_worker, of_writers
 from .models import RECIPES, write_model
+from .ratios import Timings, ratios_of
+from .side_by_side import compare
+from .tables import print_table
 from .tasks import INTERFACES, WORK, Subject, program_command, python_command, worker_arguments
 
 # The peers that are written in Python take minutes on more.
@@ -47,8 +51,9 @@ def _ours(options: argparse.Namespace, interface: str, work: str, subject: Subje
     return of_worker(python_command(interface, work, subject))
 
 
-def _peers(subject: Subject) -> Iterator[tuple[str, Cost | None]]:
-    yield "cp", of_process(["cp", str(subject.path), str(subject.output)])
+def _peers(options: argparse.Namespace, subject: Subject) -> Iterator[tuple[str, Cost | None]]:
+    writers = [["cp", str(subject.path), str(subject.output)], program_command(options.program, "infer -o", subject)]
+    yield from zip(("cp", "infer -o beside cp"), of_writers(writers, subject.output), strict=True)
     for peer in ("onnx", "onnx, path"):
         yield peer, of_worker(python_command(peer, "infer -o", subject))
     if subject.nodes <= _MOST_NODES_FOR_PYTHON and subject.path.stat().st_size <= _MOST_BYTES_FOR_PYTHON:
@@ -60,22 +65,19 @@ def _peers(subject: Subject) -> Iterator[tuple[str, Cost | None]]:
             yield "onnxslim", of_process(slim)
 
 
-def _print_row(cells: Iterable[object]) -> None:
-    print("|", " | ".join("failed" if cell is None else str(cell) for cell in cells), "|", flush=True)
-
-
-def _print_tables(options: argparse.Namespace, subject: Subject) -> None:
+def _time(options: argparse.Namespace, subject: Subject) -> Timings:
     pin = program_command(options.program, "fix --fold", subject)
     subprocess.run([*pin[:-1], str(subject.static)], capture_output=True, check=False)
-    print(f"\n### {subject.name}\n\n{subject.nodes:,} nodes, {subject.path.stat().st_size:,} bytes.\n")
-    _print_row(["Work", *options.interfaces])
-    _print_row(["---"] * (len(options.interfaces) + 1))
-    for work in WORK:
-        _print_row([f"`{work}`", *(_ours(options, interface, work, subject) for interface in options.interfaces)])
-    names, costs = zip(*_peers(subject), strict=True)
-    print()
-    for row in (names, ["---"] * len(names), costs):
-        _print_row(row)
+    ours = {(each, work): _ours(options, each, work, subject) for work in WORK for each in options.interfaces}
+    return Timings(subject, subject.path.stat().st_size, ours, dict(_peers(options, subject)))
+
+
+def _print(timings: Timings, interfaces: list[str], idle: Cost | None) -> None:
+    print(f"\n### {timings.subject.name}\n\n{timings.subject.nodes:,} nodes, {timings.size:,} bytes.")
+    rows = ([f"`{work}`", *(timings.ours[each, work] for each in interfaces)] for work in WORK)
+    print_table(["Work", *interfaces], rows)
+    print_table(list(timings.peers), [timings.peers.values()])
+    print_table(["Ratio", "Measured"], (row for row in ratios_of(timings, idle) if row[1]))
 
 
 def main() -> None:
@@ -83,14 +85,21 @@ def main() -> None:
     parser.add_argument("exports", nargs="*", type=Path, help="models of your own; their external data may be absent")
     parser.add_argument("--only", default="*", metavar="GLOB", help=f"among {[recipe.name for recipe in RECIPES]}")
     parser.add_argument("--interfaces", nargs="+", choices=INTERFACES, default=INTERFACES)
+    parser.add_argument("--side-by-side", action="store_true", help="only compare `infer_shapes` on your own models")
     parser.add_argument("--program", default="trueshape")
     parser.add_argument("--worker", default="build/trueshape_benchmark")
     options = parser.parse_args()
 
-    print(f"Median milliseconds, and in brackets the process's peak megabytes. /bin/true: {of_process(['/bin/true'])}")
     with tempfile.TemporaryDirectory() as folder:
+        if options.side_by_side:
+            exports = [export.resolve() for export in options.exports]
+            os.chdir(folder)
+            compare(exports)
+            return
+        idle = of_process(["/bin/true"])
+        print(f"Median milliseconds, and in brackets the process's peak megabytes. /bin/true: {idle}")
         for subject in _subjects(options, Path(folder)):
-            _print_tables(options, subject)
+            _print(_time(options, subject), options.interfaces, idle)
             for file in Path(folder).iterdir():
                 file.unlink()
 

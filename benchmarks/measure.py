@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import subprocess
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 from .worker import median_seconds
 
 _TIMEOUT = 120
+_TURNS = 7
 _TOO_SLOW_TO_REPEAT = 0.5
 
 
@@ -40,6 +43,18 @@ def of_worker(command: list[str]) -> Cost | None:
     """For a command that times itself."""
     result = _run(command)
     return result and Cost(float(result[0].split()[-1]), result[1])
+
+
+def of_writers(commands: list[list[str]], output: Path) -> list[Cost | None]:
+    """The best of several turns each, to a new file: what memory for a large file costs varies far more than they do."""
+    best = [math.inf] * len(commands)
+    for _ in range(_TURNS):
+        for index, command in enumerate(commands):
+            output.unlink(missing_ok=True)
+            start = time.perf_counter()
+            subprocess.run(command, capture_output=True, check=False)
+            best[index] = min(best[index], time.perf_counter() - start)
+    return [result and Cost(seconds, result[1]) for seconds, result in zip(best, map(_run, commands), strict=True)]
 
 
 def of_process(command: list[str]) -> Cost | None:

@@ -6,10 +6,12 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 Call = Callable[[], object]
+Annotate = Callable[[bytes], bytes]
 
 
 def median_seconds(call: Call, budget: float = 0.3) -> float:
@@ -27,7 +29,7 @@ def _proto(path: str) -> Any:
     return onnx.load(path, load_external_data=False)
 
 
-def _trueshape(interface: str, work: str, path: str, output: str, tensor: str, pins: list[str]) -> Call:
+def _trueshape(interface: str, work: str, path: str, output: str, tensor: str, pins: tuple[str, ...]) -> Call:
     import trueshape
 
     model: Any = path if interface == "path" else Path(path).read_bytes() if interface == "bytes" else _proto(path)
@@ -44,50 +46,47 @@ def _trueshape(interface: str, work: str, path: str, output: str, tensor: str, p
     return lambda: trueshape.check(model) if work == "check" else trueshape.infer(model).coverage
 
 
-def _onnx(path: str, _: str) -> Call:
+def _onnx() -> Annotate:
     from onnx.onnx_cpp2py_export.shape_inference import infer_shapes
 
-    data = Path(path).read_bytes()
-    return lambda: infer_shapes(data, False, False, True)
+    return lambda data: infer_shapes(data, False, False, True)
 
 
-def _onnx_path(path: str, output: str) -> Call:
-    from onnx.shape_inference import infer_shapes_path
-
-    return lambda: infer_shapes_path(path, output, data_prop=True)
-
-
-def _onnxruntime(path: str, _: str) -> Call:
+def _onnxruntime() -> Annotate:
     import onnx
     from onnxruntime.tools.symbolic_shape_infer import SymbolicShapeInference
 
-    data = Path(path).read_bytes()
-    return lambda: SymbolicShapeInference.infer_shapes(onnx.load_from_string(data), auto_merge=True).SerializeToString()
+    def annotate(data: bytes) -> bytes:
+        return SymbolicShapeInference.infer_shapes(onnx.load_from_string(data), auto_merge=True).SerializeToString()
+
+    return annotate
 
 
-def _onnx_shape_inference(path: str, _: str) -> Call:
+def _onnx_shape_inference() -> Annotate:
     import onnx
     import onnx_ir
     from onnx_shape_inference import infer_symbolic_shapes
 
-    data = Path(path).read_bytes()
-    return lambda: onnx_ir.to_proto(
-        infer_symbolic_shapes(onnx_ir.from_proto(onnx.load_from_string(data)))
-    ).SerializeToString()
+    def annotate(data: bytes) -> bytes:
+        model = onnx_ir.from_proto(onnx.load_from_string(data))
+        return onnx_ir.to_proto(infer_symbolic_shapes(model)).SerializeToString()
+
+    return annotate
 
 
-PEERS = {
-    "onnx": _onnx,
-    "onnx, path": _onnx_path,
-    "symbolic_shape_infer": _onnxruntime,
-    "onnx-shape-inference": _onnx_shape_inference,
-}
+# The peers that take bytes to annotated bytes. Each is imported only when it is wanted.
+ANNOTATORS = {"onnx": _onnx, "symbolic_shape_infer": _onnxruntime, "onnx-shape-inference": _onnx_shape_inference}
+
+
+def _call(interface: str, work: str, path: str, output: str, tensor: str, *pins: str) -> Call:
+    if interface in ANNOTATORS:
+        return partial(ANNOTATORS[interface](), Path(path).read_bytes())
+    if interface == "onnx, path":
+        from onnx.shape_inference import infer_shapes_path
+
+        return partial(infer_shapes_path, path, output, data_prop=True)
+    return _trueshape(interface, work, path, output, tensor, pins)
+
 
 if __name__ == "__main__":
-    interface, work, path, output, tensor, *pins = sys.argv[1:]
-    call = (
-        PEERS[interface](path, output)
-        if interface in PEERS
-        else _trueshape(interface, work, path, output, tensor, pins)
-    )
-    print(median_seconds(call))
+    print(median_seconds(_call(*sys.argv[1:])))

@@ -144,7 +144,7 @@ struct Model {
   std::string_view bytes;              // the ModelProto
   std::string path;                    // of the file; empty for a model that came as bytes
   bool is_mapped = false;              // `bytes` is a mapping of that file
-  bool is_edited = false;              // or may be: it has had an editor
+  bool is_edited = false;              // set by wire::Editor; whoever changes a graph must have one
   bool repeats_outputs = false;        // as it was read, the name of a node's output also stands before that node
   Arena arena;
 

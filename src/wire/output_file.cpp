@@ -51,7 +51,8 @@ OutputFile::OutputFile(const std::string& path, mode_t mode) {
     if (exists && ::access(path.c_str(), W_OK) != 0) throw_system_error("write", path);
     target_ = target;
     open_temporary(path, exists ? S_IRUSR | S_IWUSR : mode);
-    if (!exists) return;
+    is_new_ = !exists;
+    if (is_new_) return;
     // Not every user may give a file away, and not every file system has modes.
     std::ignore = ::fchown(file_->descriptor(), former.st_uid, former.st_gid);
     std::ignore = ::fchmod(file_->descriptor(), former.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
@@ -74,6 +75,16 @@ void OutputFile::open_temporary(const std::string& path, mode_t mode) {
     temporary_ = name;
     return;
   }
+}
+
+void OutputFile::expect([[maybe_unused]] std::uint64_t size) const {
+#ifdef __linux__
+  constexpr std::uint64_t kLeast = 4 << 20;
+  // Before a rename replaces a file, ext4 saves the new one's data, but only if its blocks are yet to be allocated.
+  if (!is_new_ || size < kLeast) return;
+  // If there is no room, a write will say so.
+  std::ignore = ::fallocate(file_->descriptor(), FALLOC_FL_KEEP_SIZE, 0, static_cast<off_t>(size));
+#endif
 }
 
 void OutputFile::commit() {

@@ -84,6 +84,7 @@ std::vector<std::string> save(const ir::Model& model, const Rope& rope, const st
 
   std::deque<OutputFile> data;
   for (const DataCopy& copy : plan.copies) copy_data(copy, data, meter);
+  output.expect(rope.size);
   write_rope(model, rope, output.file(), meter);
   // The original may be the only copy, so its replacement must outlast a power cut too.
   std::error_code error;

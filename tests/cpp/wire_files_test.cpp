@@ -77,6 +77,33 @@ TEST_F(Files, NameThePathAndTheCause) {
   EXPECT_TRUE(refuses([&] { save_text(at("out"), ""); }, "Is a directory"));
 }
 
+#ifdef __linux__
+std::size_t resident_file_bytes() {
+  std::size_t all = 0;
+  std::size_t resident = 0;
+  std::size_t of_files = 0;
+  std::ifstream("/proc/self/statm") >> all >> resident >> of_files;
+  return of_files * static_cast<std::size_t>(::getpagesize());
+}
+
+TEST_F(Files, KeepFewOfTheirWeightsInMemoryAndAreSavedWhole) {
+  constexpr std::int64_t kWeightSize = 48 << 10;
+  Bytes graph;
+  for (int index = 0; index < 1000; ++index) {
+    const Bytes data = field(9, Bytes(kWeightSize, static_cast<char>(index)));
+    graph += initializer(tensor(std::to_string(index), ElementType::UInt8, {kWeightSize}, data));
+  }
+  const std::string path = put("in/m.onnx", model_of(graph));
+  const std::size_t allowed = resident_file_bytes() + graph.size() / 2;
+
+  const ir::Model model = load_model(path);
+  EXPECT_LT(resident_file_bytes(), allowed);
+  const auto check = [&](std::uint64_t, std::uint64_t) { EXPECT_LT(resident_file_bytes(), allowed); };
+  save_model(model, write_model(model, {}), at("out/m.onnx"), check);
+  EXPECT_TRUE(load_model(at("out/m.onnx")).bytes == model.bytes);
+}
+#endif
+
 TEST_F(Files, MayBePipes) {
   std::array<int, 2> ends = {};
   ASSERT_EQ(::pipe(ends.data()), 0);

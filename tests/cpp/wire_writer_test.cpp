@@ -185,6 +185,7 @@ TEST(Editor, GivesAFunctionAConstantNode) {
 TEST(Writer, WritesWhatMovedBetweenScopes) {
   const Bytes weight = initializer(int64s("w", {1}, {1}));
   ir::Model model = parse(model_of(node("If", {}, {}, body("g", weight)), field(25, node("A", {"w"}, {}, "", 7))));
+  const Editor editor(model);
   model.graphs[model.main].initializers = model.graphs[{1}].initializers;
   model.graphs[model.main].nodes = model.graphs[model.functions[0].body].nodes;
   model.functions.clear();
