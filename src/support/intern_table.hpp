@@ -16,7 +16,7 @@ template <class Ref>
 class InternTable {
  public:
   InternTable(Arena& arena, std::size_t expected)
-      : arena_(arena), slots_(arena.allocate<Slot>(std::bit_ceil(2 * expected + 2))) {}
+      : arena_(arena), slots_(arena.allocate<Slot>(slots_for(expected))) {}
 
   std::size_t size() const { return size_; }
 
@@ -40,6 +40,10 @@ class InternTable {
     Ref ref = {};
   };
 
+  // A collision costs a mispredicted branch, so a table is sparse for as long as it fits into the cache.
+  static constexpr std::size_t kSmall = 2048;
+  static std::size_t slots_for(std::size_t count) { return std::bit_ceil((count < kSmall ? 4 : 2) * count + 2); }
+
   // The slot that matches, or the free one where the search ends.
   template <class Matches>
   Slot& probe(std::uint32_t hash, const Matches& matches) const {
@@ -55,14 +59,12 @@ class InternTable {
 
   Ref fill(Slot& slot, std::uint32_t hash, Ref ref) {
     slot = {hash, ref};
-    if (8 * ++size_ > 5 * slots_.size()) grow();
+    if (2 * ++size_ > slots_.size()) grow();
     return ref;
   }
 
   [[gnu::noinline]] void grow() {
-    constexpr std::size_t kSmall = 1024;
-    const std::size_t count = slots_.size() * (slots_.size() < kSmall ? 4 : 2);
-    for (const Slot& slot : std::exchange(slots_, arena_.allocate<Slot>(count))) {
+    for (const Slot& slot : std::exchange(slots_, arena_.allocate<Slot>(slots_for(size_)))) {
       if (slot.ref) free_slot(slot.hash) = slot;
     }
   }
