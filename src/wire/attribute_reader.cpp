@@ -89,7 +89,7 @@ ir::Attribute& read_attribute(std::string_view bytes, ir::Model& model) {
         }
         break;
       default:
-        break;
+        field.skip_alike();
     }
   }
   if (attribute.kind == AttributeKind::Undefined) attribute.kind = implied_kind(bytes);

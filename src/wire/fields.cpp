@@ -10,11 +10,6 @@ void throw_malformed(const char* start) { throw MalformedField(start); }
 
 Fields::Decoded Fields::decode(const char* start, const char* end) {
   using protozero::pbf_wire_type;
-  // The models of classic machine learning are mostly lists of floats, each a field of its own.
-  constexpr std::uint32_t kFloatField = 1 + sizeof(float);
-  if (const Key key = static_cast<unsigned char>(*start); key > 8 && key < 0x80 && fixed_size(key) == sizeof(float)) {
-    if (end - start >= kFloatField) return {little_endian({start + 1, sizeof(float)}), key, kFloatField};
-  }
   try {
     protozero::pbf_reader reader(start, static_cast<std::size_t>(end - start));
     reader.next();
@@ -29,11 +24,32 @@ Fields::Decoded Fields::decode(const char* start, const char* end) {
   }
 }
 
+std::size_t Fields::skip_same_layout() {
+  constexpr std::size_t kWord = sizeof(std::uint32_t);
+  const auto size = static_cast<std::size_t>(at_ - start_);
+  // The bits of a field's first word that decide its key and its size.
+  std::uint64_t mask = 0xFF;
+  if (key_ == packed(key_) && size == bits_ + 2) {
+    mask = 0xFFFF;
+  } else if ((key_ & 7) == varint_key(0) && size <= kWord) {
+    mask = 0x808080FF & ~(UINT64_MAX << 8 * size);
+  } else if (fixed_size(key_) == 0) {
+    return 0;
+  }
+  if ((*start_ & 0x80) != 0) return 0;
+  const std::uint64_t layout = little_endian({start_, kWord}) & mask;
+  const char* at = at_;
+  std::size_t count = 0;
+  for (; static_cast<std::size_t>(end_ - at) >= size + kWord && (little_endian({at, kWord}) & mask) == layout; at += size) ++count;
+  at_ = at;
+  return count;
+}
+
 std::size_t count_items(std::string_view message, Key key) {
   std::size_t count = 0;
   for (Fields field(message); field.next();) {
     if (field.key() == key) {
-      ++count;
+      count += 1 + field.skip_alike();
     } else if (field.key() == packed(key) && fixed_size(key) != 0) {
       count += field.bytes().size() / fixed_size(key);
     } else {

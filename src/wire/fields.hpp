@@ -46,6 +46,13 @@ class Fields {
     return true;
   }
 
+  // Passes over some of the fields that follow with the same key, and returns their number; only `next` may come
+  // after it. Tree ensembles are mostly long lists in which each item is a field.
+  std::size_t skip_alike() {
+    constexpr std::ptrdiff_t kLeastWorthIt = 32;
+    return end_ - at_ >= kLeastWorthIt && *at_ == *start_ ? skip_same_layout() : 0;
+  }
+
   Key key() const { return key_; }
   std::string_view bytes() const { return {at_ - bits_, bits_}; }  // of a field that has a length
   std::uint64_t bits() const { return bits_; }
@@ -62,6 +69,7 @@ class Fields {
   };
 
   static Decoded decode(const char* start, const char* end);
+  std::size_t skip_same_layout();
 
   // In nearly every field of a graph, the key and the length or the value take two or three bytes together.
   [[gnu::always_inline]] bool next_is_short() {
@@ -112,8 +120,8 @@ constexpr std::size_t fixed_size(Key key) {
 
 inline std::uint64_t little_endian(std::string_view bytes) {
   std::uint64_t bits = 0;
-  if (std::endian::native == std::endian::little && bytes.size() == sizeof(bits)) {
-    std::memcpy(&bits, bytes.data(), sizeof(bits));
+  if (std::endian::native == std::endian::little && (bytes.size() == 4 || bytes.size() == 8)) {
+    bytes.size() == 4 ? std::memcpy(&bits, bytes.data(), 4) : std::memcpy(&bits, bytes.data(), 8);
     return bits;
   }
   for (std::size_t index = bytes.size(); index-- > 0;) bits = bits << 8 | static_cast<unsigned char>(bytes[index]);

@@ -3,6 +3,8 @@
 #include <array>
 #include <optional>
 #include <protozero/pbf_reader.hpp>
+#include <protozero/pbf_writer.hpp>
+#include <random>
 #include <string>
 #include <tuple>
 
@@ -56,6 +58,25 @@ TEST(Fields, ShortHeadersReadAsInProtozero) {
       }
     }
   }
+}
+
+TEST(Fields, CountsTheItemsOfLongListsThatChangeTheirSize) {
+  std::mt19937 random(1);
+  std::string bytes;
+  protozero::pbf_writer out(bytes);
+  std::array<std::size_t, 4> counts = {};
+  for (int run = 0; run < 2000; ++run) {
+    const std::size_t kind = random() % counts.size();
+    const std::size_t scale = random() % 5;
+    for (std::size_t left = random() % 12; left-- > 0; ++counts.at(kind)) {
+      if (kind == 0) out.add_uint64(8, random() % (std::uint64_t{200} << 7 * scale));
+      if (kind == 1) out.add_fixed32(7, random());
+      if (kind == 2) out.add_bytes(9, std::string(42 * scale + random() % 3, 'J'));
+      if (kind == 3) out.add_uint64(20, random() % 200);
+    }
+  }
+  EXPECT_EQ(counts, (std::array{count_items(bytes, varint_key(8)), count_items(bytes, fixed32_key(7)),
+                                count_items(bytes, bytes_key(9)), count_items(bytes, varint_key(20))}));
 }
 
 TEST(Encoder, MakesRoomForTheLengthOfAMessage) {
