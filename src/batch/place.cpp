@@ -19,6 +19,7 @@ Sizes Geometry::dims(ir::ValueId value) const {
   Sizes sizes;
   const infer::Shape* shape = ops::labelled_shape(analysis.types[value]);
   if (shape == nullptr) return sizes;
+  sizes.reserve(shape->dims.size());
   for (const Dim dim : shape->dims) sizes.push_back(analysis.main.facts.simplify(dim));
   return sizes;
 }
