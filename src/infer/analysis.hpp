@@ -57,7 +57,8 @@ struct Scope {
   bool is_certain = true;  // it runs in every run of the model
   bool is_trial = false;   // its inputs are a guess, so nothing that is found in it is kept
   bool has_failed = false;
-  bool learns = true;  // else a requirement is passed over, since only the formulas of the rules are wanted
+  bool learns = true;           // else a requirement is passed over, since only the formulas of the rules are wanted
+  bool is_never_taken = false;  // a trial of a branch that cannot run, but that a runtime checks as it loads
   Dim runs;  // how often it runs each time that its node does; unknown for a branch that the data chooses
   Dim trip;  // the symbol that counts a loop's trips
 };
@@ -73,10 +74,26 @@ struct Visit {
   std::vector<std::span<const ir::Attribute>> attributes;  // for each node as it runs, with references resolved
 };
 
+// A node that ONNX Runtime would treat otherwise if it knew the shape of `value` as it loads the model.
+struct Hazard {
+  enum class Kind : std::uint8_t {
+    Rejected,     // it would not load the model
+    OtherSize,    // it would take the spec's size for the result, where its own kernel gives another
+    EmptyResult,  // it would give another shape to what a Loop stacks in no trips
+  };
+
+  Kind kind = Kind::Rejected;
+  ir::NodeId node;
+  ir::ValueId value;
+  sym::Condition agreement;       // if it has alternatives, there is a hazard only where numbers refute them
+  bool is_never_reached = false;  // the node is in a branch that is never taken
+};
+
 // An analysis for folding takes no input dim to be positive and no pooling window to fit, since a constant must be
 // right wherever the model runs. It keeps the elements of a body's value where they are the same constants on every
-// visit. An analysis for costs keeps each visit.
-enum class Purpose : std::uint8_t { Shapes, Folding, Costs };
+// visit. An analysis for costs keeps each visit. One for loading takes the spec's size where ONNX Runtime computes
+// another, as that runtime's own inference does.
+enum class Purpose : std::uint8_t { Shapes, Folding, Costs, Loading };
 
 struct Analysis {
   Analysis(const ir::Model& model, const Registry& registry, Policy policy);
@@ -99,6 +116,7 @@ struct Analysis {
   std::vector<Diagnostic> diagnostics;      // in the order in which the nodes run; none yet about declarations
   Store<ir::Graph, std::vector<ir::NodeId>> orders;  // for each graph whose nodes are not sorted
 
+  std::vector<Hazard> hazards;
   std::vector<Visit> visits;      // in the order in which they end; without those that fail
   std::vector<bool> was_visited;  // by graph, for bodies and functions; a branch that is never taken is not
   std::map<ir::GraphId, sym::Facts> facts_inside;              // of the bodies that have a scope of their own

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "infer/hazards.hpp"
 #include "symbolic/printer.hpp"
 #include "wire/types.hpp"
 
@@ -183,6 +184,12 @@ class Annotator {
 
 }  // namespace
 
-wire::Annotations annotations_of(Analysis& analysis) { return Annotator(analysis).annotate(); }
+wire::Annotations full_annotations_of(Analysis& analysis) { return Annotator(analysis).annotate(); }
+
+wire::Annotations annotations_of(Analysis& analysis) {
+  wire::Annotations annotations = full_annotations_of(analysis);
+  withhold_at_hazards(analysis, annotations);
+  return annotations;
+}
 
 }  // namespace trueshape::infer

@@ -9,6 +9,7 @@
 #include "infer/context.hpp"
 #include "infer/declarations.hpp"
 #include "infer/elements.hpp"
+#include "infer/hazards.hpp"
 #include "ir/imports.hpp"
 
 namespace trueshape::infer {
@@ -170,7 +171,8 @@ Scope Engine::open_scope() {
           .serial = ++scope_count_,
           .repeats = scope_->repeats,
           .is_certain = scope_->is_certain,
-          .is_trial = scope_->is_trial};
+          .is_trial = scope_->is_trial,
+          .is_never_taken = scope_->is_never_taken};
 }
 
 SmallVector<ir::ValueId> Engine::parameters_of(ir::GraphId body) const {
@@ -313,6 +315,7 @@ bool Engine::impose(const Requirement& requirement) {
 void Engine::report(Diagnostic diagnostic) {
   const bool is_fault = diagnostic.severity == Severity::Error;
   if (is_fault) scope_->has_failed = true;
+  if (is_fault && !scope_->is_certain) note_fault(analysis_, *scope_, diagnostic);
   if (scope_->is_trial) return;
   if (is_fault && !scope_->is_certain && !prevents_loading(diagnostic.code)) {
     diagnostic.severity = Severity::Warning;
