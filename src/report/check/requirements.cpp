@@ -1,6 +1,7 @@
 #include "report/check/requirements.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "infer/claims.hpp"
 #include "infer/input_names.hpp"
@@ -131,8 +132,10 @@ std::optional<std::size_t> first_impossible_requirement(Analysis& analysis) {
 
 std::vector<std::string> assumptions_of(const Analysis& analysis) {
   std::vector<std::string> texts;
+  std::set<std::string> listed;
   for (const Condition& assumption : analysis.assumptions) {
-    if (!sym::symbols_in(assumption).empty()) texts.push_back(sym::to_string(assumption));
+    if (sym::symbols_in(assumption).empty()) continue;
+    if (std::string text = sym::to_string(assumption); listed.insert(text).second) texts.push_back(std::move(text));
   }
   if (const std::vector<std::string_view> names = shared_names(analysis); !names.empty()) {
     texts.push_back("input dims with one name are equal: " + infer::list_names(names));
