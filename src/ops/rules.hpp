@@ -3,6 +3,7 @@
 // What every file of rules needs.
 
 #include "infer/context.hpp"
+#include "infer/hazards.hpp"
 #include "infer/registry.hpp"
 
 namespace trueshape::ops {

@@ -123,6 +123,37 @@ void rule_out_by_rank(Context& op, Branch& first, Branch& second) {
   }
 }
 
+// Whether ONNX's inference could find a rank or a number for one of the two that does not hold for the other.
+bool may_be_told_apart(Context& op, const Type& one, const Type& other) {
+  if (one.shape == nullptr || other.shape == nullptr) return one.shape != other.shape;
+  return !std::ranges::equal(one.shape->dims, other.shape->dims, [&](Dim first, Dim second) {
+    const bool has_number = op.facts().simplify(first).is_constant() || op.facts().simplify(second).is_constant();
+    return !has_number || op.proves(first == second);
+  });
+}
+
+// Before opset 11 the branches must give one shape. ONNX Runtime holds them to that as it loads, but not as it runs.
+void note_unequal_results(Context& op, const Branch& first, const Branch& second) {
+  for (std::size_t index = 0; index < op.output_count() && op.opset() < 11; ++index) {
+    if (!may_be_told_apart(op, first.results[index], second.results[index])) continue;
+    for (const Branch* branch : {&first, &second}) note_result_hazard(op, Hazard::Kind::Rejected, branch->body, index);
+  }
+}
+
+// A runtime checks the branch that is never taken too, so that one is searched for hazards.
+void run_one(Context& op, ir::GraphId body, ir::GraphId other_body) {
+  infer::Engine& engine = op.engine();
+  const Types results = engine.run_body(op.node(), body, {}, engine.scope());
+  set_outputs(op, results);
+  if (!collects_hazards(engine.analysis(), engine.scope())) return;
+  Branch other{other_body, {}, engine.open_scope()};
+  const Branch taken{body, {}, other.scope, results};
+  other.scope.is_certain = false;
+  other.scope.is_trial = other.scope.is_never_taken = true;
+  other.results = engine.run_body(op.node(), other_body, {}, other.scope);
+  note_unequal_results(op, taken, other);
+}
+
 void run_both(Context& op, Branch& first, Branch& second) {
   const OuterSymbols outer(op);
   const std::size_t first_diagnostic = op.engine().analysis().diagnostics.size();
@@ -133,6 +164,7 @@ void run_both(Context& op, Branch& first, Branch& second) {
   }
   if (first.scope.has_failed && second.scope.has_failed) return op.engine().confirm_fault(first_diagnostic);
 
+  note_unequal_results(op, first, second);
   rule_out_by_rank(op, first, second);
   if (first.scope.has_failed || second.scope.has_failed) {
     const Branch& working = first.scope.has_failed ? second : first;
@@ -165,7 +197,7 @@ void if_else(Context& op) {
       return run_both(op, first, second);
     }
   }
-  set_outputs(op, engine.run_body(op.node(), truth == sym::Truth::True ? then_body : else_body, {}, engine.scope()));
+  truth == sym::Truth::True ? run_one(op, then_body, else_body) : run_one(op, else_body, then_body);
 }
 
 constexpr Rule kRules[] = {{"If", 1, "bool -> value+", if_else}};

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "ops/builtin.hpp"
+#include "symbolic/divisors.hpp"
 
 namespace trueshape::ops {
 
@@ -28,7 +29,13 @@ Dim OuterSymbols::outside(Dim dim) const {
   if (!dim.is_formula()) return dim;
   dim = sym::without_internal_symbols(dim);
   const SmallVector<sym::SymbolId> symbols = sym::symbols_in(dim);
-  return symbols.empty() || symbols.back().index < count_ ? dim : Dim::unknown();
+  if (!symbols.empty() && symbols.back().index >= count_) return Dim::unknown();
+  return sym::with_nonzero_divisors(dim, facts_);
+}
+
+void note_result_hazard(Context& op, Hazard::Kind kind, ir::GraphId body, std::size_t output) {
+  infer::Analysis& analysis = op.engine().analysis();
+  note_hazard(analysis, op.engine().scope(), {kind, op.node(), analysis.model.graphs[body].outputs[output].value});
 }
 
 void adopt(Context& op, infer::Requirement requirement, const sym::Condition& condition) {

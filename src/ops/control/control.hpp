@@ -11,6 +11,7 @@
 
 namespace trueshape::ops {
 
+using infer::Hazard;
 using infer::Scope;
 using infer::Types;
 
@@ -23,9 +24,9 @@ Dim truth_of(Context& op, const Type& condition);
 // Tells the symbols that were there before a body ran from those that mean something only inside it.
 class OuterSymbols {
  public:
-  explicit OuterSymbols(Context& op) : count_(op.engine().analysis().algebra.symbol_count()) {}
+  explicit OuterSymbols(Context& op) : facts_(op.facts()), count_(op.engine().analysis().algebra.symbol_count()) {}
 
-  // An equal dim over outer symbols alone, or unknown.
+  // An equal dim over outer symbols alone, or unknown. It has a value even where the body does not run.
   Dim outside(Dim dim) const;
 
   // Where it cannot be said outside, one of its sides is unknown, so that it is neither proved nor learnt.
@@ -39,8 +40,12 @@ class OuterSymbols {
   }
 
  private:
+  const sym::Facts& facts_;
   std::uint32_t count_;
 };
+
+// For an output of one of the node's bodies.
+void note_result_hazard(Context& op, Hazard::Kind kind, ir::GraphId body, std::size_t output);
 
 // Imposes on the node's scope what a node in its body requires.
 void adopt(Context& op, infer::Requirement requirement, const sym::Condition& condition);

@@ -72,6 +72,27 @@ Type counter_type(Context& op, ir::ValueId parameter, ElementType element, Dim v
   return counter;
 }
 
+// With no trips there is no tensor to take the shape from. ONNX Runtime then takes the numbers that it knows for the
+// body's output and 0 for the other sizes, or a scalar if it knows no rank. Only what is declared is sure to be known.
+Type stacked_even_without_trips(Context& op, Type item, ir::GraphId body, std::size_t output) {
+  if (item.shape == nullptr || item.shape->dims.empty()) return item;
+  const ir::DeclaredType declared = wire::decode_type(op.engine().analysis().model.graphs[body].outputs[output].type);
+  if (declared.dims.size() != item.shape->dims.size()) return {item.kind, item.element};
+  Dims dims(item.shape->dims);
+  for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+    if (!dims[axis].is(std::max<std::int64_t>(declared.dims[axis].value, 0))) dims[axis] = Dim::unknown();
+  }
+  return op.store().tensor(item.element, dims);
+}
+
+void note_empty_results(Context& op, const Recurrence& loop, ir::GraphId body, std::size_t states) {
+  for (std::size_t index = states; index < op.output_count(); ++index) {
+    const infer::Shape* shape = loop.result(index + 1).shape;
+    const bool has_axes = shape != nullptr ? !shape->dims.empty() : loop.body_fails();
+    if (op.has_output(index) && has_axes) note_result_hazard(op, Hazard::Kind::EmptyResult, body, index + 1);
+  }
+}
+
 void loop(Context& op) {
   const std::size_t states = std::max<std::size_t>(op.input_count(), 2) - 2;
   const ir::GraphId body = body_of(op, "body", states + 2, 1);
@@ -89,14 +110,13 @@ void loop(Context& op) {
                     return inputs;
                   });
   const Dim trips = count_trips(op, loop, limit);
+  const bool may_stack_nothing = op.output_count() > states && !op.proves(trips >= 1);
+  if (may_stack_nothing) note_empty_results(op, loop, body, states);
   loop.finish(trips);
   for (std::size_t index = 0; index < states; ++index) op.set_type(index, loop.final_state(index));
   for (std::size_t index = states; index < op.output_count(); ++index) {
-    // With no trips, ONNX Runtime gives 0 for a size unless it sees a number for it, which it may learn in many ways.
-    const Type item = op.store().map_dims(loop.on_every_trip(index + 1), [&](Dim dim) {
-      return dim.is_formula() && !op.proves(trips >= 1) ? Dim::unknown() : dim;
-    });
-    set_stacked(op, index, item, 0, trips);
+    const Type item = loop.on_every_trip(index + 1);
+    set_stacked(op, index, may_stack_nothing ? stacked_even_without_trips(op, item, body, index + 1) : item, 0, trips);
   }
 }
 

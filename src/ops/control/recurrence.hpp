@@ -23,6 +23,7 @@ class Recurrence {
              Inputs inputs, StateShapes shapes = StateShapes::MayChange);
 
   const Type& result(std::size_t index) const { return results_[index]; }
+  bool body_fails() const { return scope_.has_failed; }
   bool body_proves(const sym::Comparison& comparison) const { return scope_.facts.proves(comparison); }
 
   // How many trips there are, given one, if the loop goes on while `test` holds at the end of a trip. May be unknown.

@@ -87,6 +87,7 @@ void gemm(Context& op, Operands operands) {
     op.warn(Code::OutsideSpec,
             "the first input is a vector, which ONNX Runtime takes as a matrix of one row, "
             "unless it sees the rank when it loads the model");
+    note_rejection(op, 0);
     left = {1, op.dim(0, 0)};
   } else {
     left = op.dims<2>(0);

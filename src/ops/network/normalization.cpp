@@ -35,26 +35,39 @@ void local_response_normalization(Context& op) {
   op.require_rank(0, 2);
 }
 
-void along_last_axis(Context& op) { along_axis(op, -1); }
+void lp_normalization(Context& op) { along_axis(op, -1); }
 
-void from_second_axis(Context& op) { along_axis(op, 1); }
+// ONNX Runtime hands an empty tensor back before it looks at the axis.
+void softmax(Context& op) {
+  same_shape(op);
+  if (!op.has_rank(0)) return;
+  const std::int64_t axis = op.int_attribute("axis", op.opset() < 13 ? 1 : -1);
+  const auto rank = static_cast<std::int64_t>(op.rank(0));
+  if ((axis >= -rank && axis < rank) || op.proves(op.count(0) >= 1)) {
+    op.axis(axis, op.rank(0));
+    return;
+  }
+  op.require(op.count(0) == 0, {Code::InvalidRank, "the input lacks the axis, so it must be empty"}, Axis::whole(0));
+  op.warn(Code::OutsideSpec, "the input lacks the axis, which ONNX Runtime accepts only of an empty tensor");
+  note_rejection(op, 0);
+}
 
 constexpr Rule kRules[] = {
     {"BatchNormalization", 1, "F, F, F, F, F -> F, F?, F?, F?, F?", batch_normalization},
     {"BatchNormalization", 14, "F, G, G, H, H -> F, H?, H?", batch_normalization},
     {"GroupNormalization", 18, "F, F, F -> F", group_normalization},
-    {"Hardmax", 1, "F -> F", from_second_axis},
-    {"Hardmax", 13, "F -> F", along_last_axis},
+    {"Hardmax", 1, "F -> F", softmax},
+    {"Hardmax", 13, "F -> F", softmax},
     {"InstanceNormalization", 1, "F, F, F -> F", instance_normalization},
     {"LRN", 1, "F -> F", local_response_normalization},
     {"LayerNormalization", 17, "F, F, F? -> F, tensor?, tensor?", normalize_layer},
-    {"LogSoftmax", 1, "F -> F", from_second_axis},
-    {"LogSoftmax", 13, "F -> F", along_last_axis},
-    {"LpNormalization", 1, "F -> F", along_last_axis},
+    {"LogSoftmax", 1, "F -> F", softmax},
+    {"LogSoftmax", 13, "F -> F", softmax},
+    {"LpNormalization", 1, "F -> F", lp_normalization},
     {"MeanVarianceNormalization", 9, "F -> F", same_shape},
     {"RMSNormalization", 23, "F, G -> G", normalize_layer},
-    {"Softmax", 1, "F -> F", from_second_axis},
-    {"Softmax", 13, "F -> F", along_last_axis},
+    {"Softmax", 1, "F -> F", softmax},
+    {"Softmax", 13, "F -> F", softmax},
 };
 
 }  // namespace

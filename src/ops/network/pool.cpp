@@ -28,6 +28,7 @@ Dim same_size(Context& op, const WindowAxis& window, Dim size, bool rounds_up, A
       1 + (rounds_up ? ceil_div(room, window.stride) : truncated_quotient(op.facts(), room, window.stride));
   if (!op.proves(result == by_spec)) {
     op.warn(Code::RuntimesDiffer, "with SAME padding and dilation, ONNX Runtime gives a smaller output than the spec");
+    if (follows_spec(op, result == by_spec)) return by_spec;
     // Here one of ONNX's own tests holds to the spec, so either size would be false somewhere.
     if (op.rule().name == "AveragePool" && op.opset() >= 22) return Dim::unknown();
   }
@@ -37,19 +38,18 @@ Dim same_size(Context& op, const WindowAxis& window, Dim size, bool rounds_up, A
 
 // Rounding up is more padding at the end, but never so much that a window starts in it.
 Dim rounded_up_size(Context& op, WindowAxis window, Padding padding, Dim size, Axis mark) {
-  const Dim wanted = window.after + window.stride - 1;
-  window.after = min(wanted, window.extent() - 1);
+  window.after = window.after + window.stride - 1;
+  const Dim with_last = window.positions(op, size, mark);
+  window.after = min(window.after, window.extent() - 1);
+  const Dim result = window.positions(size);
+  const bool keeps_last = op.opset() < 22 && !op.proves(with_last == result);
+  if (keeps_last && follows_spec(op, with_last == result)) return with_last;
   if (padding == Padding::Valid && !window.after.is(0)) {
     op.warn(Code::RuntimesDiffer, "with VALID padding, ONNX Runtime follows ceil_mode, and other runtimes may not");
-  } else if (!window.after.is(wanted) && op.opset() < 22) {
-    const Dim by_spec = floor_div(size + window.before + wanted - window.extent(), window.stride) + 1;
-    const Dim result = window.positions(op, size, mark);
-    if (!op.proves(by_spec == result)) {
-      op.warn(Code::RuntimesDiffer, "ONNX Runtime drops a last window that starts in the padding; this opset keeps it");
-    }
-    return result;
+  } else if (keeps_last) {
+    op.warn(Code::RuntimesDiffer, "ONNX Runtime drops a last window that starts in the padding; this opset keeps it");
   }
-  return window.positions(op, size, mark);
+  return result;
 }
 
 // ONNX Runtime also runs some pools whose window does not fit, and the formulas do not cover those.

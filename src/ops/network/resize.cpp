@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
+#include <string>
 
 #include "ops/network/families.hpp"
 #include "ops/reals.hpp"
@@ -17,13 +18,17 @@ struct Target {
   Positions axes;
 };
 
-// `listed` is the number of scales or sizes, which tells the rank where they are for all axes.
+// Before opset 18, ONNX Runtime counts constant scales only once it has a result to fill.
+bool counts_scales(Context& op) { return op.opset() >= 18; }
+
+// `listed` is the number of scales, which tells the rank where they are for all axes and are counted.
 std::optional<Target> target_of(Context& op, Dim listed) {
   const bool has_axes = op.list_size("axes") > 0;
   Target target;
   if (op.has_rank(0)) {
     target.dims = Dims(op.shape(0));
-  } else if (!has_axes && listed.is_constant() && listed.value() <= static_cast<std::int64_t>(infer::kMaxRank)) {
+  } else if (!has_axes && counts_scales(op) && listed.is_constant() &&
+             listed.value() <= static_cast<std::int64_t>(infer::kMaxRank)) {
     target.dims.resize(listed.value());
   } else {
     return std::nullopt;
@@ -43,23 +48,36 @@ void require_valid(Context& op, const Real& scale, Axis mark) {
   }
 }
 
-void warn_of_rounding(Context& op, Dim size, const Real& scale, Dim result) {
-  if (scale.kind != Real::Kind::Number || !size.is_constant() || !result.is_constant()) return;
-  if (std::floor(static_cast<double>(size.value()) * scale.number) != static_cast<double>(result.value())) {
-    op.warn(Code::RuntimesDiffer,
-            "ONNX Runtime scales in float32, which here gives another size than exact arithmetic");
-  }
+Dim resized(Context& op, Dim size, const Real& scale) {
+  const Dim result = scaled_size(op, size, scale);
+  if (scale.kind != Real::Kind::Number || !size.is_constant() || !result.is_constant()) return result;
+  const double exact = std::floor(static_cast<double>(size.value()) * scale.number);
+  if (exact == static_cast<double>(result.value())) return result;
+  op.warn(Code::RuntimesDiffer, "ONNX Runtime scales in float32, which here gives another size than exact arithmetic");
+  if (!follows_spec(op)) return result;
+  return exact < 0x1p62 ? Dim(static_cast<std::int64_t>(exact)) : Dim();
+}
+
+void accept_miscount_if_empty(Context& op, Dim count, Reason reason, Axis mark) {
+  op.require(count == 0, reason, mark);
+  op.warn(Code::OutsideSpec, std::string(reason.text) + "; ONNX Runtime overlooks that only for an empty tensor");
+  note_rejection(op, 0);
 }
 
 void scale_by(Context& op, Target target, std::span<const Real> scales, Axis mark) {
-  op.require(Dim(scales.size()) == target.axes.size(),
-             {Code::InvalidOperand, "there must be one scale for each axis that is resized"}, mark);
-  for (std::size_t at = 0; at < scales.size(); ++at) {
+  constexpr Reason kOneEach = {Code::InvalidOperand, "there must be one scale for each axis that is resized"};
+  const sym::Comparison has_one_each = Dim(scales.size()) == target.axes.size();
+  const bool has_spare = scales.size() > target.axes.size() && !counts_scales(op);
+  if (!has_spare) op.require(has_one_each, kOneEach, mark);
+  for (std::size_t at = 0; at < target.axes.size(); ++at) {
     require_valid(op, scales[at], mark);
     Dim& size = target.dims[target.axes[at]];
-    const Dim scaled = scaled_size(op, size, scales[at]);
-    warn_of_rounding(op, size, scales[at], scaled);
-    size = scaled;
+    size = resized(op, size, scales[at]);
+  }
+  if (has_spare) {
+    const Dim count = product(target.dims);
+    if (op.proves(count >= 1)) op.require(has_one_each, kOneEach, mark);
+    accept_miscount_if_empty(op, count, kOneEach, mark);
   }
   op.set_output(0, target.dims);
 }
@@ -105,10 +123,20 @@ void keep_aspect_ratio(Context& op, Target target, DimSpan sizes, bool shrinks) 
 }
 
 void resize_to_sizes(Context& op, std::size_t input) {
-  auto target = target_of(op, op.count(input));
+  auto target = target_of(op, Dim());
   if (!target) return;
-  require_count(op, input, target->axes.size(),
-                {Code::InvalidOperand, "there must be one size for each axis that is resized"});
+  constexpr Reason kOneEach = {Code::InvalidOperand, "there must be one size for each axis that is resized"};
+  // ONNX Runtime takes 0 for the sizes that are missing at the end, which suits axes that are empty.
+  const bool may_be_short = !op.has("axes") && !op.has("keep_aspect_ratio_policy") && !target->dims.empty() &&
+                            !op.proves(op.count(input) >= target->axes.size());
+  if (may_be_short && !op.proves(target->dims.back() >= 1)) {
+    if (!op.count(input).is_constant()) return set_unknown_sizes(op, *target);
+    while (op.proves(op.count(input) < target->axes.size())) {
+      accept_miscount_if_empty(op, target->dims[target->axes.back()], kOneEach, Axis::whole(input));
+      target->axes.pop_back();
+    }
+  }
+  require_count(op, input, target->axes.size(), kOneEach);
   const auto sizes = op.integers(input);
   if (!sizes) return set_unknown_sizes(op, *target);
   const auto policy = choice(op, "keep_aspect_ratio_policy", {"stretch", "not_larger", "not_smaller"});

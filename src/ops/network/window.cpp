@@ -25,8 +25,13 @@ void require_positive(Context& op, std::string_view name, const Ints& values) {
 }  // namespace
 
 Dim WindowAxis::positions(Context& op, Dim size, Axis mark) const {
+  op.require(size >= extent() - before - after, {Code::WindowTooLarge, "the window must fit into the padded input"},
+             mark);
+  return positions(size);
+}
+
+Dim WindowAxis::positions(Dim size) const {
   const Dim least = extent() - before - after;
-  op.require(size >= least, {Code::WindowTooLarge, "the window must fit into the padded input"}, mark);
   return stride.is(1) ? size + (1 - least) : floor_div(size + (stride - least), stride);
 }
 

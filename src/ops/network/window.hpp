@@ -61,6 +61,7 @@ struct WindowAxis {
 
   // How many times it fits into `size` and the padding, which it must at least once.
   Dim positions(Context& op, Dim size, Axis mark) const;
+  Dim positions(Dim size) const;  // without requiring it
 
   // The inverse: the least size at which it has that many positions.
   Dim covered(Dim positions) const { return stride * (positions - 1) + extent() - before - after; }

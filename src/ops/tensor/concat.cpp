@@ -40,15 +40,19 @@ Dim shared_size(Context& op, std::size_t first, std::size_t axis) {
   for (index = 0; index < op.input_count(); ++index) {
     const Dim other = size_of(index);
     const Dim both = full[index] * full[reference];
-    if (both.is(1) || (!both.is(0) && size.is_constant() && other.is_constant())) {
+    if (both.is(1)) {
       size = op.unify(size, other, kMustAgree, {reference, axis}, {index, axis});
     } else if (!other.is(size)) {
       op.require(size == other || full[index] == 0 || full[reference] == 0, kMustAgree, {reference, axis},
                  {index, axis});
       is_settled = false;
+      note_rejection(op, index, size == other);
+      note_rejection(op, reference, size == other);
       if (size.is_constant() && other.is_constant()) {
         op.warn(Code::OutsideSpec,
-                "an empty input does not match the others; ONNX Runtime refuses to load the model if it can tell");
+                both.is(0)
+                    ? "an empty input does not match the others; ONNX Runtime refuses to load the model if it can tell"
+                    : "the inputs match only if one is empty; ONNX Runtime refuses to load the model if it can tell");
       }
     }
   }

@@ -75,7 +75,10 @@ void center_crop_pad(Context& op) {
   const std::optional<DimSpan> sizes = op.integers(1);
   for (std::size_t at = 0; at < axes.size(); ++at) {
     const Dim size = sizes ? (*sizes)[at] : Dim();
-    if (op.proves(size < 0)) op.warn(Code::OutsideSpec, "a size is negative; ONNX Runtime gives an empty axis");
+    if (op.proves(size < 0)) {
+      op.warn(Code::OutsideSpec, "a size is negative; ONNX Runtime gives an empty axis");
+      note_rejection(op, 1, size >= 0);
+    }
     dims[axes[at]] = op.facts().max(size, 0);
   }
   op.set_output(0, dims);

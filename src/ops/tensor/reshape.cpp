@@ -218,6 +218,7 @@ class Reshaper {
   Dim rest_beside_zero(Dim others) {
     if (others.is(0)) {
       op_.warn(Code::OutsideSpec, "with allowzero, the target may not hold both 0 and -1; older runtimes refuse it");
+      note_rejection(op_, op_.input_count() - 1);
     }
     const auto without_zeros = [&](DimSpan dims) {
       Dims filled(dims);
@@ -304,7 +305,12 @@ void squeeze(Context& op) {
     if (op.count(1).is(1) && !input.empty()) set_rank(op, input.size() - 1);
     return;
   }
-  if (axes->empty()) return squeeze_ones(op);
+  if (axes->empty()) {
+    // By the spec, a list that is there and empty removes nothing.
+    const bool is_in_doubt =
+        (op.has_input(1) || op.has("axes")) && std::ranges::any_of(input, [&](Dim dim) { return op.proves(dim == 1); });
+    return is_in_doubt && follows_spec(op) ? set_reshaped(op, input) : squeeze_ones(op);
+  }
   const AxisFlags is_removed = flag_axes(op, *axes, input.size());
   Dims dims;
   for (std::size_t axis = 0; axis < input.size(); ++axis) {

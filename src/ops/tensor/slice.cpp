@@ -56,6 +56,7 @@ Stride backwards(Context& op, Dim size, Dim start, Dim end, Dim step) {
     op.warn(Code::RuntimesDiffer,
             "with a negative step, ONNX Runtime takes the largest integer as 'to the first element', where the "
             "specification gives an empty slice");
+    if (follows_spec(op, size == 0)) return {0, step, 0};
   }
   const Dim stop = means_to_the_end ? -1 : facts.max(from_front(op, end, size), -1);
   const Dim first = facts.min(facts.max(from_front(op, start, size), 0), size - 1);
