@@ -73,7 +73,8 @@ class Inference {
   /// A few small sizes for the inputs' dims that meet the model's requirements. There may be none.
   std::vector<Sizes> sample_sizes();
 
-  /// The model with a true type on every value, and nothing else changed.
+  /// The model with a true type on every value, and nothing else changed. A shape is left out where knowing it would
+  /// make ONNX Runtime act otherwise.
   OutputModel annotated();
 
   struct State;

@@ -1,12 +1,30 @@
 #include "api/states.hpp"
 #include "cli/commands.hpp"
 #include "cli/job.hpp"
+#include "infer/hazards.hpp"
 #include "report/check/check.hpp"
 #include "report/check/findings_json.hpp"
+#include "report/names.hpp"
 #include "report/shapes_json.hpp"
 #include "report/shapes_text.hpp"
 
 namespace trueshape::cli {
+namespace {
+
+// Unlike `fix`, this command leaves the nodes as they are.
+void warn_of_pins(const infer::Analysis& analysis, const Options& options) {
+  if (!options.values.empty()) {
+    print_message("warning: the written shapes hold only for the values given; `trueshape fix` makes them constants\n");
+  }
+  if (options.dims.empty() && options.input_shapes.empty()) return;
+  for (const infer::Hazard& hazard : infer::live_hazards(analysis)) {
+    if (hazard.kind == infer::Hazard::Kind::EmptyResult) continue;
+    return print_message("warning: at these sizes a runtime may not load the model, or may misjudge " +
+                         report::node_text(analysis.model, hazard.node) + "; `trueshape fix` mends that or refuses\n");
+  }
+}
+
+}  // namespace
 
 int run_infer(const Arguments& arguments) {
   const Job job(arguments);
@@ -19,10 +37,7 @@ int run_infer(const Arguments& arguments) {
   if (writes && report::has_errors(findings)) {
     print_message("nothing was written, as the model has errors\n");
   } else if (writes) {
-    if (!job.options.values.empty()) {
-      print_message(
-          "warning: the written shapes hold only for the values given; `trueshape fix` makes them constants\n");
-    }
+    warn_of_pins(analysis, job.options);
     save(inference.annotated(), arguments.output);
   }
   if (arguments.json) {

@@ -1,7 +1,7 @@
 #include "rewrite/fix.hpp"
 
-#include "infer/annotations.hpp"
 #include "rewrite/batch/passes.hpp"
+#include "rewrite/hazards.hpp"
 #include "rewrite/passes.hpp"
 #include "rewrite/read_back.hpp"
 
@@ -15,12 +15,14 @@ wire::Rope fix(Draft& draft, const FixOptions& options) {
   if (options.remove_batch) leave_batch_unpinned(draft, batch);
   draft.refuse_if_broken();
   repair(draft, /*lists_outputs=*/!changes_batch);
+  const bool folds = options.fold || options.particle_transformer;
+  const bool rewrites = folds || changes_batch || has_pins(draft.options);
   pin(draft);
   if (options.remove_batch) remove_batch(draft, batch);
   if (options.dynamic_batch) make_batch_dynamic(draft, batch);
-  if (options.fold || options.particle_transformer) fold(draft);
+  if (folds) fold(draft);
 
-  wire::Rope rope = wire::write_model(draft.model, infer::annotations_of(draft.analysis()));
+  wire::Rope rope = wire::write_model(draft.model, safe_annotations(draft, rewrites));
   read_back(draft, rope);
   return rope;
 }

@@ -7,11 +7,13 @@
 #include <functional>
 
 #include "infer/annotations.hpp"
+#include "infer/hazards.hpp"
 #include "infer/inputs.hpp"
 #include "report/check/declarations.hpp"
 #include "report/check/faults.hpp"
 #include "report/type_text.hpp"
 #include "rewrite/functions.hpp"
+#include "rewrite/hazards.hpp"
 #include "rewrite/inline_branches.hpp"
 #include "rewrite/passes.hpp"
 #include "support/text.hpp"
@@ -178,20 +180,29 @@ std::vector<std::string> restated_assumptions(const infer::Analysis& analysis) {
 
 }  // namespace
 
+bool has_pins(const Options& options) {
+  return !options.dims.empty() || !options.input_shapes.empty() || !options.values.empty() || options.freeze_defaults;
+}
+
 void pin(Draft& draft) {
   Options& options = draft.options;
-  const bool has_pins =
-      !options.dims.empty() || !options.input_shapes.empty() || !options.values.empty() || options.freeze_defaults;
-  const bool changes_inputs = has_pins || !draft.analysis().changed_inputs.empty();
-  if (has_pins) require_bodies_fit(draft);
-  if (has_pins) require_empty_parts_fit(draft);
+  const bool pins = has_pins(options);
+  const bool changes_inputs = pins || !draft.analysis().changed_inputs.empty();
+  const bool drops_branches =
+      pins || std::ranges::any_of(infer::live_hazards(draft.analysis()), &infer::Hazard::is_never_reached);
+  if (pins) require_bodies_fit(draft);
+  if (pins) require_empty_parts_fit(draft);
   give_values(draft);
   restate_declarations(draft);
   if (options.freeze_defaults) freeze_defaults(draft);
   if (!options.assumptions.empty()) options.assumptions = restated_assumptions(draft.analysis());
   options = {.policy = options.policy, .assumptions = std::move(options.assumptions)};
-  if (has_pins && draft.model.graphs.size() > 1) return drop_excluded_branches(draft);
-  if (changes_inputs) draft.refresh();
+  if (drops_branches && draft.model.graphs.size() > 1) {
+    drop_excluded_branches(draft);
+  } else if (changes_inputs) {
+    draft.refresh();
+  }
+  if (pins) round_pools_down(draft);
 }
 
 }  // namespace trueshape::rewrite

@@ -7,6 +7,7 @@
 #include "infer/claims.hpp"
 #include "report/check/declarations.hpp"
 #include "report/names.hpp"
+#include "rewrite/hazards.hpp"
 #include "rewrite/passes.hpp"
 #include "support/text.hpp"
 #include "wire/types.hpp"
@@ -19,7 +20,6 @@ constexpr ChangeKind kFalse = {"false-shape", "false declarations replaced"};
 constexpr ChangeKind kUnproved = {"unproved-shape", "unproved declarations replaced"};
 constexpr ChangeKind kOutput = {"output-shape", "outputs with a new shape"};
 constexpr ChangeKind kMissing = {"missing-shapes", "graphs with missing shapes filled in"};
-constexpr ChangeKind kNoTrips = {"empty-scan-output", "scan outputs whose shape may change if the Loop makes no trip"};
 
 // With -1 for a size that is no number.
 std::optional<std::vector<std::int64_t>> numbers_in(std::string_view type) {
@@ -43,10 +43,8 @@ class RepairList {
     }
     for (ir::GraphId graph{0}; graph.index < model_.graphs.size(); ++graph.index) {
       if (!ir::is_in_function(model_, graph)) note_missing(graph);
-      for (const ir::NodeId node : model_.graphs[graph].nodes) {
-        if (model_.nodes[node].has_bodies && is_standard(model_, node, "Loop")) note_scan_outputs(node);
-      }
     }
+    note_scan_outputs();
   }
 
  private:
@@ -70,21 +68,15 @@ class RepairList {
   }
 
   // With no trip there is no tensor to take the shape from, so ONNX Runtime takes the numbers that the body declares.
-  void note_scan_outputs(ir::NodeId id) {
-    const ir::Node& loop = model_.nodes[id];
-    const ir::Attribute* body = ir::find_attribute(model_.attributes(loop), "body");
-    if (body == nullptr || !body->graph) return;
-    const std::vector<ir::Declaration>& results = model_.graphs[body->graph].outputs;
-    const infer::Analysis& analysis = draft_.analysis();
-    for (std::size_t index = std::max(loop.inputs.count, 2U) - 2; index < loop.outputs.count; ++index) {
-      const ir::ValueId output = model_.outputs(loop)[index];
-      if (!output || index + 1 >= results.size()) continue;
-      const infer::Shape* shape = analysis.types[output].shape;
-      if (shape != nullptr && !shape->dims.empty() && analysis.main.facts.proves(shape->dims[0] >= 1)) continue;
-      const ir::Declaration& result = results[index + 1];
-      if (numbers_in(result.type) == numbers_in(annotations_[result.value])) continue;
-      draft_.note(kNoTrips, printable(model_.values[output].name),
-                  "each trip's part was " + text_of(result.type) + ", and is " + text_of(annotations_[result.value]));
+  void note_scan_outputs() {
+    std::set<ir::ValueId> results;
+    for (const infer::Hazard& hazard : draft_.analysis().hazards) {
+      if (hazard.kind == infer::Hazard::Kind::EmptyResult) results.insert(hazard.value);
+    }
+    for (const ir::ValueId result : results) {
+      const ir::Value& value = model_.values[result];
+      if (numbers_in(value.declared) == numbers_in(annotations_[result])) continue;
+      draft_.note(kNoTrips, printable(value.name), text_of(value.declared) + " -> " + text_of(annotations_[result]));
     }
   }
 

@@ -1,11 +1,13 @@
 """Holds what the program says of one sample against the runtime."""
 
+import itertools
 import json
 import subprocess
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import onnx
 
 from trueshape import verify
@@ -15,6 +17,7 @@ from .batch_oracle import batch_axes, compare_dynamic, compare_removed
 
 DEFAULT_CHECKS = ("shapes", "verdict", "requirements")
 CHECKS = (*DEFAULT_CHECKS, "results", "pinned", "fix", "fold", "unbatch", "rebatch")
+_MAY_NOT_LOAD = "a runtime may not load"
 
 
 @dataclass
@@ -50,6 +53,13 @@ def _complaint(path):
 
 def _has_loop(model):
     return any(owner and owner.op_type == "Loop" for _, owner in bodies_in(model))
+
+
+def _unless_both_empty(expected, actual):
+    def is_empty(value):
+        return isinstance(value, np.ndarray) and not value.size
+
+    return {name: value for name, value in expected.items() if not (is_empty(value) and is_empty(actual[name]))}
 
 
 def _without_annotations(model):
@@ -89,7 +99,7 @@ class Trial:
         written = onnx.load(self.folder / "out.onnx") if process.returncode == 0 else self.sample.model
         runs = _successful_runs(written, sizes)
         # Pinned sizes let the runtime see, as it loads, what the spec forbids and it would have run.
-        was_warned = "--dim" in options and "warning[outside-spec]" in process.stderr
+        was_warned = "--dim" in options and _MAY_NOT_LOAD in process.stderr
         if not runs and not was_warned and (lost := _successful_runs(self.sample.model, sizes)):
             raise Fault("damage", f"the model that {command} writes no longer runs", lost[0].sizes)
         for run in runs:
@@ -125,21 +135,20 @@ class Trial:
         except verify.RunError:
             return
 
+        merges = optimize and _has_loop(self.sample.model)
+
         def differences(model):
             try:
-                return verify.compare_results(expected, verify.Session(model, optimize=optimize).run(inputs))
+                actual = verify.Session(model, optimize=optimize).run(inputs)
             except verify.RunError as error:
                 return [f"the written model fails: {error}"]
+            # The optimizer merges equal nodes, and so learns the shape of what a loop stacks in no trips from a twin.
+            return verify.compare_results(_unless_both_empty(expected, actual) if merges else expected, actual)
 
         written = onnx.load(self.folder / "out.onnx")
         # The optimizer has faults of its own, which show in the original too.
-        excuses = [self.sample.model]
-        if check != "results" and _has_loop(self.sample.model):
-            # With no trip, the shape of a scan output comes from the body's annotation.
-            excuses.append(onnx.load(self.folder / "annotated.onnx"))
-        if (found := differences(written if annotated else _without_annotations(written))) and not any(
-            map(differences, excuses)
-        ):
+        found = differences(written if annotated else _without_annotations(written))
+        if found and not differences(self.sample.model):
             raise Fault(check, found[0], sizes)
 
     def check_batch(self, check, sizes, flag):
@@ -177,7 +186,8 @@ class Trial:
         if not running:
             return
         if "results" in checks:
-            self.check_results("results", running[-1], optimize=True)
+            for sizes, optimize in itertools.product(running, (False, True)):
+                self.check_results("results", sizes, optimize=optimize)
         if "verdict" in checks or "requirements" in checks:
             self.check_report(checks, running)
         if "pinned" in checks:
@@ -194,14 +204,18 @@ class Trial:
         empty = [{**running[-1], name: 0} for name in verify.dim_names(self.sample.model)] if check == "fold" else []
         for sizes, more, pins in (running, empty, []), (running[-1:], [], self.pins(running[-1])):
             self.run_program("infer", "-o", "annotated.onnx", *pins)
-            messages = self.run_program("fix", "-o", "out.onnx", *pins).stderr
-            if pins and "a runtime may not load" in messages:
-                continue  # Sizes that a runtime rejects when they are declared, though it runs them, are refused.
+            process = self.run_program("fix", "-o", "out.onnx", *options, *pins)
+            messages = process.stderr
+            if (options or pins) and process.returncode and _MAY_NOT_LOAD in messages:
+                continue  # Shapes that a runtime rejects when it sees them, though it runs them, are refused.
             self.check_written(check, sizes, "fix", *options, *pins)
             if "runtimes-differ" not in messages:  # The checker follows the spec, and we follow the runtime.
                 self.check_validity(check, sizes[-1])
+            if (options or pins) and "if the Loop makes no trip" in process.stdout:
+                continue
             for at in sizes:
                 self.check_results(check, at, optimize=False)
+            self.check_results(check, sizes[-1], optimize=True)
             for at in more:
                 self.check_results(check, at, optimize=False, annotated=False)
 
