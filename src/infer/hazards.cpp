@@ -1,12 +1,15 @@
 #include "infer/hazards.hpp"
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "infer/context.hpp"
 #include "infer/engine.hpp"
 #include "ir/imports.hpp"
+#include "ir/order.hpp"
 #include "wire/types.hpp"
 
 namespace trueshape::infer {
@@ -43,7 +46,8 @@ bool may_hold_sizes(const ir::DeclaredType& type) {
 class Withholder {
  public:
   Withholder(Analysis& analysis, wire::Annotations& annotations)
-      : model_(analysis.model),
+      : analysis_(analysis),
+        model_(analysis.model),
         arena_(analysis.store.arena()),
         annotations_(annotations),
         callees_(ir::callees_of(model_)),
@@ -59,6 +63,7 @@ class Withholder {
     for (const Hazard& hazard : hazards) {
       if (hazard.kind != Hazard::Kind::EmptyResult || !has_declared_shape(hazard.value)) reach(hazard.value);
     }
+    reach_measured(hazards);
     while (!pending_.empty()) {
       const ir::ValueId value = pending_.back();
       pending_.pop_back();
@@ -69,6 +74,36 @@ class Withholder {
   }
 
  private:
+  // What is made to the measure of a size that the runtime infers wrongly would clash with it, if stated truly.
+  void reach_measured(const std::vector<Hazard>& hazards) {
+    enum class Bearing : std::uint8_t { None, Follows, Measures };
+    Store<ir::Value, Bearing> bearings(model_.values.size());
+    std::set<ir::NodeId> sources;
+    std::set<ir::GraphId> graphs;
+    for (const Hazard& hazard : hazards) {
+      if (hazard.kind != Hazard::Kind::OtherSize) continue;
+      sources.insert(hazard.node);
+      graphs.insert(model_.nodes[hazard.node].graph);
+    }
+    for (const ir::GraphId graph : graphs) {
+      for (const ir::NodeId id : analysis_.nodes_in_order(graph)) {
+        const ir::Node& node = model_.nodes[id];
+        Bearing bearing = sources.contains(id) ? Bearing::Follows : Bearing::None;
+        ir::for_each_read(model_, node, [&](ir::ValueId input) { bearing = std::max(bearing, bearings[input]); });
+        if (bearing != Bearing::None && may_measure(node)) bearing = Bearing::Measures;
+        for (const ir::ValueId output : model_.outputs(node)) {
+          if (output) bearings[output] = bearing;
+          if (bearing == Bearing::Measures) reach(output);
+        }
+      }
+    }
+  }
+
+  bool may_measure(const ir::Node& node) const {
+    const std::string_view name = model_.operators[node.op].name;
+    return name == "Shape" || name == "Size" || node.has_bodies || callees_[node.op] != nullptr;
+  }
+
   // The runtime has its shape from the file, whatever is written.
   bool is_given(const ir::Value& value) const {
     if (!value.producer) return value.initializer || value.graph == model_.main;
@@ -121,6 +156,7 @@ class Withholder {
     pending_.push_back(value);
   }
 
+  const Analysis& analysis_;
   const ir::Model& model_;
   Arena& arena_;
   wire::Annotations& annotations_;
