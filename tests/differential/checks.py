@@ -18,6 +18,7 @@ from .batch_oracle import batch_axes, compare_dynamic, compare_removed
 DEFAULT_CHECKS = ("shapes", "verdict", "requirements")
 CHECKS = (*DEFAULT_CHECKS, "results", "pinned", "fix", "fold", "unbatch", "rebatch")
 _MAY_NOT_LOAD = "a runtime may not load"
+_NO_TRIP = "if the Loop makes no trip"
 
 
 @dataclass
@@ -162,7 +163,9 @@ class Trial:
             if "a bug in trueshape" in process.stderr:
                 raise Fault(check, process.stderr, sizes)
             # The runtime's own inference follows the spec there, and may not load what rests on the runtime's sizes.
-            if not process.returncode and "runtimes-differ" not in start.stderr:
+            # Past an empty input of another shape, its Concat leaves a part of the result unwritten.
+            is_in_doubt = "runtimes-differ" in start.stderr or "an empty input does not match" in start.stderr
+            if not process.returncode and not is_in_doubt and _NO_TRIP not in process.stdout:
                 self.compare_samples(check, sizes)
 
     def compare_samples(self, check, sizes):
@@ -211,11 +214,12 @@ class Trial:
             self.check_written(check, sizes, "fix", *options, *pins)
             if "runtimes-differ" not in messages:  # The checker follows the spec, and we follow the runtime.
                 self.check_validity(check, sizes[-1])
-            if (options or pins) and "if the Loop makes no trip" in process.stdout:
+            if (options or pins) and _NO_TRIP in process.stdout:
                 continue
             for at in sizes:
                 self.check_results(check, at, optimize=False)
-            self.check_results(check, sizes[-1], optimize=True)
+            if not pins or all(sizes[-1].values()):  # The optimizer refuses an image that is declared to be empty.
+                self.check_results(check, sizes[-1], optimize=True)
             for at in more:
                 self.check_results(check, at, optimize=False, annotated=False)
 

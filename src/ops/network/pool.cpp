@@ -16,11 +16,20 @@ void require_nonempty(Context& op, Image& image) {
   for (std::size_t axis = 0; axis < image.spatial_rank(); ++axis) require(image.size(axis), image.mark(axis));
 }
 
+// Where the stride leaves the end of the input out, ONNX's inference before opset 22 rounds up to one more window.
+Dim same_size_rounded_up(const WindowAxis& window, Dim size) {
+  return max(ceil_div(size, window.stride), ceil_div(size - window.extent(), window.stride) + 1);
+}
+
 // ONNX Runtime pads for the kernel as if it were not dilated, and divides what room is left towards zero.
 Dim same_size(Context& op, const WindowAxis& window, Dim size, bool rounds_up, Axis mark) {
   constexpr Reason kMustFit = {Code::WindowTooLarge, "the window must fit into the padded input"};
   op.require(size >= 1, kMustFit, mark);
   const Dim by_spec = ceil_div(size, window.stride);
+  if (rounds_up && op.opset() < 22) {
+    const Dim inferred = same_size_rounded_up(window, size);
+    if (!op.proves(inferred == by_spec) && follows_spec(op, inferred == by_spec)) return inferred;
+  }
   const Dim unpadded = window.extent() - window.kernel;
   if (unpadded.is(0)) return by_spec;
   const Dim room = (by_spec - 1) * window.stride - unpadded;

@@ -93,6 +93,8 @@ class Reshaper {
     } else if (size.is(0) && copies_zeros_) {
       if (op_.has_rank(0) && axis >= op_.rank(0)) fail(fmt::format("the 0 at position {} has no axis to copy", axis));
       dims_[axis] = copied(axis);
+      // ONNX Runtime's optimizer puts -1 for a computed size, which is then undefined.
+      if (dims_[axis].is(0) && !std::ranges::all_of(target_, &Dim::is_constant)) note_rejection(op_, 0);
     } else if (size.is(-1)) {
       if (rest_axis_ != kNoAxis) fail("only one size of the target can be -1");
       rest_axis_ = axis;
