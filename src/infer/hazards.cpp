@@ -78,13 +78,9 @@ class Withholder {
   void reach_measured(const std::vector<Hazard>& hazards) {
     enum class Bearing : std::uint8_t { None, Follows, Measures };
     Store<ir::Value, Bearing> bearings(model_.values.size());
-    std::set<ir::NodeId> sources;
+    const std::set<ir::NodeId> sources = misjudged_nodes(hazards);
     std::set<ir::GraphId> graphs;
-    for (const Hazard& hazard : hazards) {
-      if (hazard.kind != Hazard::Kind::OtherSize) continue;
-      sources.insert(hazard.node);
-      graphs.insert(model_.nodes[hazard.node].graph);
-    }
+    for (const ir::NodeId node : sources) graphs.insert(model_.nodes[node].graph);
     for (const ir::GraphId graph : graphs) {
       for (const ir::NodeId id : analysis_.nodes_in_order(graph)) {
         const ir::Node& node = model_.nodes[id];
@@ -97,6 +93,25 @@ class Withholder {
         }
       }
     }
+  }
+
+  // With the nodes whose bodies or functions hold them.
+  std::set<ir::NodeId> misjudged_nodes(const std::vector<Hazard>& hazards) {
+    std::vector<ir::NodeId> pending;
+    for (const Hazard& hazard : hazards) {
+      if (hazard.kind == Hazard::Kind::OtherSize) pending.push_back(hazard.node);
+    }
+    std::set<ir::NodeId> nodes;
+    std::set<ir::GraphId> graphs;
+    while (!pending.empty()) {
+      const ir::GraphId graph = model_.nodes[pending.back()].graph;
+      nodes.insert(pending.back());
+      pending.pop_back();
+      if (!graphs.insert(graph).second) continue;
+      if (const ir::NodeId owner = model_.graphs[graph].owner) pending.push_back(owner);
+      pending.insert(pending.end(), callers_[graph].begin(), callers_[graph].end());
+    }
+    return nodes;
   }
 
   bool may_measure(const ir::Node& node) const {
@@ -223,8 +238,8 @@ std::vector<Hazard> live_hazards(const Analysis& analysis) {
 std::vector<ir::ValueId> withhold_at_hazards(Analysis& analysis, wire::Annotations& annotations) {
   if (analysis.hazards.empty()) return {};
   std::vector<Hazard> hazards = live_hazards(analysis);
-  // Of a static model, the runtime's optimizer finds every size by itself.
-  if (has_static_inputs(analysis)) {
+  // Of a static model, the runtime's optimizer finds every size by itself. A clash is then fatal only in a body.
+  if (analysis.model.graphs.size() == 1 && has_static_inputs(analysis)) {
     std::erase_if(hazards, [](const Hazard& hazard) { return hazard.kind == Hazard::Kind::OtherSize; });
   }
   if (hazards.empty()) return {};
