@@ -77,7 +77,7 @@ struct Visit {
 // A node that ONNX Runtime would treat otherwise if it knew the shape of `value` as it loads the model.
 struct Hazard {
   enum class Kind : std::uint8_t {
-    Rejected,     // it would not load the model
+    Rejected,     // it would not load the model, or its optimizer would break it
     OtherSize,    // it would take the spec's size for the result, where its own kernel gives another
     EmptyResult,  // it would give another shape to what a Loop stacks in no trips
   };

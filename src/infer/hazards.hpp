@@ -18,7 +18,8 @@ bool collects_hazards(const Analysis& analysis, const Scope& scope);
 
 void note_hazard(Analysis& analysis, const Scope& scope, Hazard hazard);
 
-// For a rule whose node runs, but is rejected once the shape of this input is known and refutes `agreement`.
+// For a rule whose node runs, but is rejected or mishandled once the shape of this input is known and refutes
+// `agreement`.
 void note_rejection(Context& op, std::size_t input, const sym::Condition& agreement = {});
 
 // For a rule whose node follows the spec only where `agreement` holds. Returns whether it is to give the spec's shape.
