@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include "api/states.hpp"
 #include "cli/commands.hpp"
 #include "cli/job.hpp"
+#include "infer/annotations.hpp"
 #include "infer/hazards.hpp"
 #include "report/check/check.hpp"
 #include "report/check/findings_json.hpp"
@@ -12,15 +15,17 @@ namespace trueshape::cli {
 namespace {
 
 // Unlike `fix`, this command leaves the nodes as they are.
-void warn_of_pins(const infer::Analysis& analysis, const Options& options) {
+void warn_of_pins(infer::Analysis& analysis, const Options& options) {
   if (!options.values.empty()) {
     print_message("warning: the written shapes hold only for the values given; `trueshape fix` makes them constants\n");
   }
-  if (options.dims.empty() && options.input_shapes.empty()) return;
+  if (analysis.hazards.empty() || (options.dims.empty() && options.input_shapes.empty())) return;
+  wire::Annotations annotations = infer::full_annotations_of(analysis);
+  const std::vector<ir::ValueId> withheld = infer::withhold_at_hazards(analysis, annotations);
   for (const infer::Hazard& hazard : infer::live_hazards(analysis)) {
-    if (hazard.kind == infer::Hazard::Kind::EmptyResult) continue;
+    if (hazard.kind == infer::Hazard::Kind::EmptyResult && std::ranges::count(withheld, hazard.value) == 0) continue;
     return print_message("warning: at these sizes a runtime may not load the model, or may misjudge " +
-                         report::node_text(analysis.model, hazard.node) + "; `trueshape fix` mends that or refuses\n");
+                         report::node_text(analysis.model, hazard.node) + "; `trueshape fix` looks into that\n");
   }
 }
 

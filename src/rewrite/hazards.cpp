@@ -48,7 +48,7 @@ bool has_whole_windows(const Draft& draft, ir::NodeId pool) {
   if (sizes.size() < 3 || sizes.size() != windows.size()) return false;
   const std::size_t rank = sizes.size() - 2;
   for (std::size_t axis = 0; axis < rank; ++axis) {
-    if (sizes[axis + 2] < 0 || windows[axis + 2] < 0) return false;
+    if (sizes[axis + 2] < 0 || windows[axis + 2] < 1) return false;
     const sym::Dim last = item("strides", axis, 1) * (windows[axis + 2] - 1) +
                           item("dilations", axis, 1) * (item("kernel_shape", axis, 1) - 1);
     const sym::Dim padded = item("pads", axis, 0) + sizes[axis + 2] + item("pads", rank + axis, 0);
@@ -59,24 +59,26 @@ bool has_whole_windows(const Draft& draft, ir::NodeId pool) {
 
 bool is_rejected(const infer::Hazard& hazard) { return hazard.kind == Kind::Rejected; }
 
-// Whether the spec's sizes would make a node fail, or be folded into the graph.
+// Whether the spec's sizes would make a node fail, be folded into the graph, or size what a body's results go into.
 bool is_misled_by_spec(Draft& draft) {
   const std::unique_ptr<infer::Analysis> by_spec = draft.analyze(infer::Purpose::Loading);
   if (by_spec->has_errors() || std::ranges::any_of(infer::live_hazards(*by_spec), is_rejected)) return true;
-  const auto measures_another = [&](ir::NodeId node) {
-    if (!is_among(draft.model, node, kMeasuring)) return false;
-    return std::ranges::any_of(draft.model.inputs(draft.model.nodes[node]), [&](ir::ValueId input) {
-      return numbers_of(*by_spec, input) != numbers_of(draft.analysis(), input);
-    });
+  const auto differs = [&](ir::ValueId value) {
+    return numbers_of(*by_spec, value) != numbers_of(draft.analysis(), value);
   };
-  return std::ranges::any_of(
-      draft.model.graphs, [&](const ir::Graph& graph) { return std::ranges::any_of(graph.nodes, measures_another); });
+  const auto is_misled = [&](ir::NodeId id) {
+    const ir::Node& node = draft.model.nodes[id];
+    if (node.has_bodies) return std::ranges::any_of(draft.model.outputs(node), differs);
+    return is_among(draft.model, id, kMeasuring) && std::ranges::any_of(draft.model.inputs(node), differs);
+  };
+  return std::ranges::any_of(draft.model.graphs,
+                             [&](const ir::Graph& graph) { return std::ranges::any_of(graph.nodes, is_misled); });
 }
 
 void refuse_if_exposed(Draft& draft, const std::vector<infer::Hazard>& hazards) {
   if (const auto found = std::ranges::find_if(hazards, is_rejected); found != hazards.end()) {
     throw Refusal("fails-at-load", draft.model, found->node,
-                  "ONNX's inference rejects this node once it knows the shapes, so a runtime may not load the model "
+                  "ONNX Runtime mishandles this node once it knows the shapes, so a runtime may not load the model "
                   "after this rewrite; `fix` without options leaves them out");
   }
   const auto found = std::ranges::find(hazards, Kind::OtherSize, &infer::Hazard::kind);

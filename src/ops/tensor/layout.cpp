@@ -46,6 +46,19 @@ void transpose(Context& op) {
   if (op.input(0).content != nullptr) transpose_content(op, order);
 }
 
+// ONNX Runtime's optimizer drops an Expand to constant sizes that enlarges no axis, even if it empties one.
+bool only_empties(DimSpan input, DimSpan sizes) {
+  if (sizes.size() > input.size()) return false;
+  bool empties = false;
+  for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
+    const Dim from = input[input.size() - sizes.size() + axis];
+    const Dim to = sizes[axis];
+    if (!to.is_constant() || (to.value() > 1 && !to.is(from))) return false;
+    empties |= to.is(0) && !from.is(0);
+  }
+  return empties;
+}
+
 void expand(Context& op) {
   const std::optional<DimSpan> sizes = op.integers(1);
   if (!sizes) return;
@@ -53,6 +66,7 @@ void expand(Context& op) {
     op.require(size >= 0, {Code::InvalidOperand, "a size cannot be negative"}, Axis::whole(1));
   if (!op.has_rank(0)) return;
   op.set_output(0, op.broadcast(op.shape(0), *sizes, 0));
+  if (only_empties(op.shape(0), *sizes)) note_rejection(op, 1);
   broadcast_content(op, 0);
 }
 
