@@ -75,6 +75,35 @@ bool is_misled_by_spec(Draft& draft) {
                              [&](const ir::Graph& graph) { return std::ranges::any_of(graph.nodes, is_misled); });
 }
 
+// By value: whether a node reads it, or it leaves a body or a function.
+std::vector<bool> values_in_use(const ir::Model& model) {
+  std::vector<bool> is_used(model.values.size());
+  const auto use = [&](ir::ValueId value) {
+    if (value) is_used[value.index] = true;
+  };
+  for (const ir::Graph& graph : model.graphs) {
+    for (const ir::NodeId node : graph.nodes) std::ranges::for_each(model.inputs(model.nodes[node]), use);
+    if (&graph != &model.graphs[model.main]) std::ranges::for_each(graph.outputs, use, &ir::Declaration::value);
+  }
+  return is_used;
+}
+
+// An empty output of the model may change its shape, but what is computed from it could then change in any way.
+void refuse_if_stack_is_used(const ir::Model& model, const infer::Hazard& hazard, const std::vector<bool>& is_used) {
+  const ir::Node& loop = model.nodes[hazard.node];
+  const ir::GraphId body = ir::find_attribute(model.attributes(loop), "body")->graph;
+  for (std::size_t index = std::max(loop.inputs.count, 2U) - 2; index < loop.outputs.count; ++index) {
+    const ir::ValueId stack = model.outputs(loop)[index];
+    const bool is_of_another = body && model.graphs[body].outputs[index + 1].value != hazard.value;
+    if (is_of_another || !stack || !is_used[stack.index]) continue;
+    throw Refusal("empty-scan-output", model, hazard.node,
+                  "with no trip, this rewrite could change the shape of " + in_quotes(model.values[stack].name) +
+                      ", so a runtime may not load the model, or may give other results; declare the rank and the "
+                      "numbers of " +
+                      in_quotes(model.values[hazard.value].name) + " in the body");
+  }
+}
+
 void refuse_if_exposed(Draft& draft, const std::vector<infer::Hazard>& hazards) {
   if (const auto found = std::ranges::find_if(hazards, is_rejected); found != hazards.end()) {
     throw Refusal("fails-at-load", draft.model, found->node,
@@ -113,9 +142,12 @@ wire::Annotations safe_annotations(Draft& draft, bool was_rewritten) {
   refuse_if_exposed(draft, hazards);
   const std::set<ir::ValueId> trimmed(withheld.begin(), withheld.end());
   std::set<ir::ValueId> noted;
+  std::vector<bool> is_used;
   for (const infer::Hazard& hazard : hazards) {
     if (hazard.kind != Kind::EmptyResult || !noted.insert(hazard.value).second) continue;
     if (trimmed.contains(hazard.value) || !wire::decode_type(annotations[hazard.value]).has_shape) {
+      if (is_used.empty()) is_used = values_in_use(draft.model);
+      refuse_if_stack_is_used(draft.model, hazard, is_used);
       draft.note(kNoTrips, printable(draft.model.values[hazard.value].name), "a runtime may now infer more of it");
     }
   }
