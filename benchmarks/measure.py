@@ -46,7 +46,7 @@ def of_worker(command: list[str]) -> Cost | None:
 
 
 def of_writers(commands: list[list[str]], output: Path) -> list[Cost | None]:
-    """The best of several turns each, to a new file: what memory for a large file costs varies far more than they do."""
+    """The best of several turns each, to a new file, since the cost of fresh memory varies far more than theirs."""
     best = [math.inf] * len(commands)
     for _ in range(_TURNS):
         for index, command in enumerate(commands):

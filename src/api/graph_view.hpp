@@ -42,8 +42,8 @@ class GraphView {
   Store<ir::Value, Value> values_;
   std::vector<bool> is_listed_;
   std::vector<const Value*> listed_;
-  mutable std::unordered_map<std::string_view, const Value*> by_name_;  // once someone has asked
-  std::unordered_map<std::uint64_t, Dim> dims_;  // by sym::Dim::bits
+  mutable std::unordered_map<std::string_view, const Value*> by_name_;                       // once someone has asked
+  std::unordered_map<std::uint64_t, Dim> dims_;                                              // by sym::Dim::bits
   std::map<std::tuple<const infer::Shape*, ElementType, ir::TypeKind>, Type> tensor_types_;  // without elements
 };
 

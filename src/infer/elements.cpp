@@ -19,7 +19,8 @@ DimSpan simplified(DimSpan elements, const sym::Facts& facts, Arena& arena) {
   return changed.empty() ? elements : changed;
 }
 
-[[gnu::noinline]] std::optional<DimSpan> decode(Analysis& analysis, const Content& stored, ElementType element, std::size_t count) {
+[[gnu::noinline]] std::optional<DimSpan> decode(Analysis& analysis, const Content& stored, ElementType element,
+                                                std::size_t count) {
   const ir::Constant& constant = analysis.model.constants[stored.constant];
   const std::span<Dim> elements = analysis.store.arena().allocate<Dim>(count);
   if (is_floating(element)) {

@@ -54,7 +54,8 @@ void Registry::add(std::string_view domain, std::span<const Rule> rules) {
     Arena& arena = tables_->arena;
     Tables::Name* name = tables_->names.find_or_add(hash_of(rule.name), Tables::is_named(rule.name),
                                                     [&] { return arena.make(Tables::Name{arena.copy(rule.name)}); });
-    name->latest = arena.make(Tables::Link{tables_->entries.emplace_back(Entry{domain, &rule}), rule.since, name->latest});
+    name->latest =
+        arena.make(Tables::Link{tables_->entries.emplace_back(Entry{domain, &rule}), rule.since, name->latest});
   }
 }
 

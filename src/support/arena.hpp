@@ -8,6 +8,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "support/pages.hpp"
+
 namespace trueshape {
 
 // Memory that is given out piece by piece and freed all at once. Nothing in it is ever destroyed or moved.
@@ -68,6 +70,7 @@ class Arena {
   [[gnu::noinline]] void add_block(std::size_t size) {
     const std::size_t capacity = std::max(size, std::clamp(2 * capacity_, kFirstBlock, kLargestBlock));
     void* const memory = ::operator new(sizeof(Block) + capacity);
+    if (size > kLargestBlock) prepare_to_fill(memory, size);
     newest_.reset(new (memory) Block{newest_.release()});
     block_ = reinterpret_cast<std::byte*>(newest_.get() + 1);
     capacity_ = capacity;

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "support/pages.hpp"
+
 namespace trueshape {
 
 // The position of a T in its Store. The default id refers to nothing.
@@ -23,7 +25,11 @@ template <class Key, class T = Key>
 class Store {
  public:
   Store() = default;
-  explicit Store(std::size_t count, const T& value = T()) : items_(count, value) {}
+  explicit Store(std::size_t count, const T& value = T()) {
+    items_.reserve(count);
+    if (count >= kMany) prepare_to_fill(items_.data(), count * sizeof(T));
+    items_.assign(count, value);
+  }
 
   Id<Key> add(T item) {
     items_.push_back(std::move(item));
@@ -47,6 +53,8 @@ class Store {
   auto end() const { return items_.end(); }
 
  private:
+  static constexpr std::size_t kMany = 1 << 16;
+
   std::vector<T> items_;
 };
 

@@ -15,8 +15,7 @@ namespace trueshape {
 template <class Ref>
 class InternTable {
  public:
-  InternTable(Arena& arena, std::size_t expected)
-      : arena_(arena), slots_(arena.allocate<Slot>(slots_for(expected))) {}
+  InternTable(Arena& arena, std::size_t expected) : arena_(arena), slots_(arena.allocate<Slot>(slots_for(expected))) {}
 
   std::size_t size() const { return size_; }
 

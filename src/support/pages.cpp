@@ -7,18 +7,32 @@
 
 namespace trueshape {
 
-void prepare_to_fill([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t size) {
 #ifdef MADV_POPULATE_WRITE
-  // Less than this seldom comes fresh from the system.
-  constexpr std::size_t kLeast = 128 << 10;
-  if (size < kLeast) return;
+namespace {
+
+// Less than this seldom comes fresh from the system.
+constexpr std::size_t kLeast = 128 << 10;
+constexpr std::size_t kLeastForHugePages = 4 << 20;
+
+// It is only a hint, which older kernels refuse.
+void advise(const void* start, std::size_t size, int advice) {
   const std::size_t offset = reinterpret_cast<std::uintptr_t>(start) % static_cast<std::size_t>(getpagesize());
-  char* const page = const_cast<char*>(static_cast<const char*>(start) - offset);
-  // These are only hints, which older kernels refuse.
-  constexpr std::size_t kLeastForHugePages = 4 << 20;
-  if (size >= kLeastForHugePages) madvise(page, size + offset, MADV_HUGEPAGE);
-  madvise(page, size + offset, MADV_POPULATE_WRITE);
-#endif
+  madvise(const_cast<char*>(static_cast<const char*>(start) - offset), size + offset, advice);
 }
+
+}  // namespace
+
+void prepare_to_fill(const void* start, std::size_t size) {
+  if (size >= kLeastForHugePages) advise(start, size, MADV_HUGEPAGE);
+  if (size >= kLeast) advise(start, size, MADV_POPULATE_WRITE);
+}
+
+void prepare_to_read(const void* start, std::size_t size) {
+  if (size >= kLeast) advise(start, size, MADV_POPULATE_READ);
+}
+#else
+void prepare_to_fill(const void* /*start*/, std::size_t /*size*/) {}
+void prepare_to_read(const void* /*start*/, std::size_t /*size*/) {}
+#endif
 
 }  // namespace trueshape

@@ -33,8 +33,8 @@ std::optional<Wave> sum_of_waves(Dim dim) {
     if (!wave || (sum && sum->symbol != wave->symbol)) return std::nullopt;
     const Wave before = sum.value_or(Wave());
     const std::int64_t period = std::lcm(before.period, wave->period);
-    const Wide rise = Wide{before.rise} * (period / before.period) +
-                      Wide{wave->rise} * (period / wave->period) * term.coefficient;
+    const Wide rise =
+        Wide{before.rise} * (period / before.period) + Wide{wave->rise} * (period / wave->period) * term.coefficient;
     const Wide reach = (sum ? sum->reach : magnitude(constant_of(dim))) + wave->reach * magnitude(term.coefficient);
     sum = checked_wave(wave->symbol, period, rise, reach);
     if (!sum) break;
@@ -114,7 +114,8 @@ void apply_filters(const System& system, std::int64_t start, std::span<Interval>
     Run<std::int64_t> values;
     evaluate_run(constraint.value, start, {values.data(), laps.size()});
     if (wave.rise == 0) {
-      for (std::size_t at = 0; at < laps.size(); ++at) laps[at].high = constraint.accepts(values[at]) ? laps[at].high : -1;
+      for (std::size_t at = 0; at < laps.size(); ++at)
+        laps[at].high = constraint.accepts(values[at]) ? laps[at].high : -1;
       continue;
     }
     const Wide rise = Wide{wave.rise} * (system.period / wave.period);
@@ -186,7 +187,8 @@ std::optional<Solutions> solve_periodic(const Knowledge& known, const Constraint
     apply_filters(system, start, laps);
     for (std::size_t at = 0; at < laps.size(); ++at) {
       if (is_empty(laps[at])) continue;
-      if (!add_solutions(solutions, start + static_cast<std::int64_t>(at), laps[at], system.period)) return std::nullopt;
+      if (!add_solutions(solutions, start + static_cast<std::int64_t>(at), laps[at], system.period))
+        return std::nullopt;
       if (extent == Extent::First) return solutions;
     }
   }

@@ -47,7 +47,9 @@ Dim intern(std::span<const Term> terms, std::uint64_t hash, std::int64_t constan
   if (constant == 0 && terms.size() == 1 && terms[0].coefficient == 1 && terms[0].factors.size() == 1) return first.dim;
   Algebra::Tables& tables = tables_of(first);
   const auto key = static_cast<std::uint32_t>(mix(hash, static_cast<std::uint64_t>(constant)));
-  const auto matches = [&](const Poly* known) { return known->constant == constant && same_terms(known->terms, terms); };
+  const auto matches = [&](const Poly* known) {
+    return known->constant == constant && same_terms(known->terms, terms);
+  };
   if (const Poly* found = tables.polys.find(key, matches)) return Dim(*found);
   Poly& poly = tables.arena.allocate<Poly>(1)[0];
   poly.tables = &tables;
@@ -133,8 +135,12 @@ const Atom& Algebra::Tables::keep(const Atom& atom) {
   kept->id = ++last_id;
   if (!atom.args.empty()) kept->args = arena.copy(atom.args);
   const Term* term = arena.make(Term{1, {arena.make<const Atom*>(kept), 1}});
-  kept->dim = Dim(*arena.make(
-      Poly{.tables = this, .terms = {term, 1}, .id = kept->id, .summary = atom.summary, .hash = hash_of({term, 1}), .marks = mark_of(*term)}));
+  kept->dim = Dim(*arena.make(Poly{.tables = this,
+                                   .terms = {term, 1},
+                                   .id = kept->id,
+                                   .summary = atom.summary,
+                                   .hash = hash_of({term, 1}),
+                                   .marks = mark_of(*term)}));
   return *kept;
 }
 

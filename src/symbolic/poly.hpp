@@ -119,7 +119,8 @@ inline bool same_monomial(Monomial left, Monomial right) {
 }
 
 inline bool subtracts(Dim dim) {
-  return constant_of(dim) < 0 || std::ranges::any_of(terms_of(dim), [](const Term& term) { return term.coefficient < 0; });
+  return constant_of(dim) < 0 ||
+         std::ranges::any_of(terms_of(dim), [](const Term& term) { return term.coefficient < 0; });
 }
 
 // How far a formula is from the inputs: 0 with none but their symbols, 1 with fresh ones, 2 with varying ones.

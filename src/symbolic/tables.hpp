@@ -47,7 +47,7 @@ struct Algebra::Tables {
   Arena arena;
   SmallVector<Symbol> symbols;
   InternTable<const Poly*> polys{arena, 15};  // but for those that are one atom
-  InternTable<const Atom*> atoms{arena, 7};  // but for symbols
+  InternTable<const Atom*> atoms{arena, 7};   // but for symbols
   InternTable<const Result*> results{arena, 15};
   Samples samples;
   std::uint32_t last_id = 0;

@@ -37,9 +37,7 @@ ir::Attribute list_attribute(std::string_view name, AttributeKind kind, Arena& a
 
 }  // namespace
 
-Editor::Editor(ir::Model& model) : model_(model) {
-  model.is_edited = true;
-}
+Editor::Editor(ir::Model& model) : model_(model) { model.is_edited = true; }
 
 // Many rewrites need no new name, so they are collected on demand.
 Editor::Names& Editor::names() {

@@ -64,7 +64,8 @@ constexpr auto kInnerMessages = [] {
   return table;
 }();
 
-void collect_external(Message kind, std::string_view bytes, int depth, Trail& trail, std::vector<ExternalTensor>& found) {
+void collect_external(Message kind, std::string_view bytes, int depth, Trail& trail,
+                      std::vector<ExternalTensor>& found) {
   if (depth > kMaxMessageDepth) throw FileError("the model is nested deeper than protobuf allows");
   if (kind == Message::Tensor) {
     const TensorHeader tensor = read_tensor_header(bytes);
@@ -75,7 +76,8 @@ void collect_external(Message kind, std::string_view bytes, int depth, Trail& tr
   }
   const auto& inner_messages = kInnerMessages[static_cast<std::size_t>(kind)];
   for (Fields field(bytes); field.next();) {
-    const std::optional<Message> inner = field.key() < inner_messages.size() ? inner_messages[field.key()] : std::nullopt;
+    const std::optional<Message> inner =
+        field.key() < inner_messages.size() ? inner_messages[field.key()] : std::nullopt;
     if (!inner) continue;
     collect_external(*inner, field.bytes(), depth + 1, trail, found);
     trail.passed(field.whole());

@@ -40,7 +40,9 @@ std::size_t Fields::skip_same_layout() {
   const std::uint64_t layout = little_endian({start_, kWord}) & mask;
   const char* at = at_;
   std::size_t count = 0;
-  for (; static_cast<std::size_t>(end_ - at) >= size + kWord && (little_endian({at, kWord}) & mask) == layout; at += size) ++count;
+  for (; static_cast<std::size_t>(end_ - at) >= size + kWord && (little_endian({at, kWord}) & mask) == layout;
+       at += size)
+    ++count;
   at_ = at;
   return count;
 }

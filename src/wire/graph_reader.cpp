@@ -60,8 +60,7 @@ Census take_census(Parts parts, Trail& trail) {
 // Reads one scope. Its bodies come last, when every name that they may read is known.
 class GraphReader {
  public:
-  GraphReader(ir::Model& model, Reading& reading, GraphId id, const Census& census,
-              const GraphReader* outer = nullptr)
+  GraphReader(ir::Model& model, Reading& reading, GraphId id, const Census& census, const GraphReader* outer = nullptr)
       : model_(model),
         reading_(reading),
         id_(id),

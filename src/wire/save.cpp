@@ -4,6 +4,7 @@
 #include <deque>
 #include <filesystem>
 
+#include "support/pages.hpp"
 #include "support/text.hpp"
 #include "trueshape/error.hpp"
 #include "wire/data_copies.hpp"
@@ -48,6 +49,7 @@ void write_rope(const ir::Model& model, const Rope& rope, const File& file, Mete
       const std::string_view part = piece.substr(at, kStride);
       if (gathered.size() + part.size() > kGathered) flush();
       if (part.size() > kGathered) {
+        if (model.is_mapped) prepare_to_read(part.data(), part.size());
         file.write(part);
       } else {
         gathered += part;

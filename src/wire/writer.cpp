@@ -46,8 +46,9 @@ class Writer {
       : model_(model),
         annotations_(annotations),
         entries_(model.values.size()),
-        has_new_names_(model.is_edited &&
-            std::ranges::any_of(model.values, [this](const ir::Value& value) { return is_new(value.name); })) {}
+        has_new_names_(model.is_edited && std::ranges::any_of(model.values, [this](const ir::Value& value) {
+                         return is_new(value.name);
+                       })) {}
 
   Rope write() && {
     OtherFields others(model_.other_fields, out_);
