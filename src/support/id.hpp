@@ -27,7 +27,7 @@ class Store {
   Store() = default;
   explicit Store(std::size_t count, const T& value = T()) {
     items_.reserve(count);
-    if (count >= kMany) prepare_to_fill(items_.data(), count * sizeof(T));
+    if (count >= kMany) prepare_to_fill(static_cast<const void*>(items_.data()), count * sizeof(T));
     items_.assign(count, value);
   }
 
