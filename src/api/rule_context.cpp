@@ -71,7 +71,7 @@ struct RuleContext::State {
     const infer::Type& type = op.output(index);
     const bool fits =
         are_reals ? is_floating(type.element) : is_integer(type.element) || type.element == ElementType::Bool;
-    if (!fits || type.shape == nullptr || !infer::product(type.shape->dims).is(count)) {
+    if (!fits || type.shape == nullptr || !type.shape->count.is(count)) {
       throw UsageError(fmt::format("{} {} do not fit the element type and shape of tensor {}", count,
                                    are_reals ? "floats" : "integers", index));
     }

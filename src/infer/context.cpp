@@ -103,9 +103,7 @@ void Context::refuse_negative(std::size_t index, DimSpan dims) {
 
 void Context::set_type(std::size_t index, const Type& type) {
   if (!has_output(index)) return;
-  const ir::ValueId value = outputs_[index];
-  const bool is_whole = type.shape != nullptr && !type.shape->has_unknown;
-  analysis_.types[value] = is_whole ? type : engine_.with_symbols(type, {Origin::Cause::Lost, node_, value}, scope_);
+  analysis_.types[outputs_[index]] = engine_.with_symbols(type, {Origin::Cause::Lost, node_, outputs_[index]}, scope_);
 }
 
 Dim Context::size_from_data(Dim lowest, Dim highest) {

@@ -17,19 +17,14 @@ bool same_bits(DimSpan one, DimSpan other) {
 }
 
 void summarize(Shape& shape) {
-  Dim count = 1;
   bool is_empty = false;
   for (const Dim dim : shape.dims) {
-    if (dim.is_constant()) {
-      count = count.is_known() ? count * dim : count;
-      is_empty |= dim.is(0);
-      shape.has_negative |= dim.value() < 0;
-    } else {
-      count = Dim::unknown();
-      (dim.is_known() ? shape.has_formula : shape.has_unknown) = true;
-    }
+    shape.has_formula |= dim.is_formula();
+    shape.has_unknown |= !dim.is_known();
+    shape.has_negative |= dim.is_constant() && dim.value() < 0;
+    is_empty |= dim.is(0);
   }
-  shape.count = is_empty ? 0 : count;
+  if (is_empty || !shape.has_formula) shape.count = product(shape.dims);
 }
 
 // A chain of nodes can wrap a type without end, and types are walked by recursion.

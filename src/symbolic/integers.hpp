@@ -47,8 +47,4 @@ constexpr Wide common_divisor(Wide left, Wide right) {
   return magnitude(left);
 }
 
-constexpr Wide common_multiple(Wide left, Wide right) {
-  return truncated_quotient(left, common_divisor(left, right)) * right;
-}
-
 }  // namespace trueshape::sym

@@ -3,6 +3,8 @@
 
 #include "symbolic/tidy.hpp"
 
+#include <numeric>
+
 #include "symbolic/evaluation.hpp"
 #include "symbolic/factoring.hpp"
 #include "symbolic/periodic.hpp"
@@ -158,13 +160,14 @@ std::optional<Condition> describe_residues(Dim symbol, std::vector<bool> allowed
 // What the stored facts that repeat without a rise allow of the symbol, all together.
 std::optional<Condition> residue_condition(Dim symbol, std::span<const Constraint> facts) {
   std::vector<Constraint> filters;
-  Wide period = 1;
+  std::int64_t period = 1;
   for (const Constraint& fact : facts) {
     const Dim value = without_internal_symbols(fact.value);
     const Wave* wave = wave_of(value);
     if (wave == nullptr || wave->rise != 0 || !wave->symbol->dim.is(symbol)) continue;
-    if (common_multiple(period, wave->period) > kMaxPeriod) continue;
-    period = common_multiple(period, wave->period);
+    const std::int64_t joint_period = std::lcm(period, wave->period);
+    if (joint_period > kMaxPeriod) continue;
+    period = joint_period;
     filters.push_back({value, fact.sign});
   }
   std::vector<bool> allowed;

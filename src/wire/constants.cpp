@@ -27,7 +27,7 @@ double half_to_double(std::uint64_t bits) {
 // Each makes an element from the low bits of `bits`, and says whether it fits.
 
 bool convert(ElementType type, std::uint64_t bits, std::int64_t& element) {
-  const int unused = type == ElementType::Int64 ? 0 : 64 - bit_width(type);
+  const int unused = 64 - bit_width(type);
   if (type == ElementType::Bool) {
     element = bits != 0 ? 1 : 0;
   } else if (is_unsigned(type)) {

@@ -23,7 +23,6 @@ Dim same_size_rounded_up(const WindowAxis& window, Dim size) {
 
 // ONNX Runtime pads for the kernel as if it were not dilated, and divides what room is left towards zero.
 Dim same_size(Context& op, const WindowAxis& window, Dim size, bool rounds_up, Axis mark) {
-  constexpr Reason kMustFit = {Code::WindowTooLarge, "the window must fit into the padded input"};
   op.require(size >= 1, kMustFit, mark);
   const Dim by_spec = ceil_div(size, window.stride);
   if (rounds_up && op.opset() < 22) {

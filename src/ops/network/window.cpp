@@ -25,8 +25,7 @@ void require_positive(Context& op, std::string_view name, const Ints& values) {
 }  // namespace
 
 Dim WindowAxis::positions(Context& op, Dim size, Axis mark) const {
-  op.require(size >= extent() - before - after, {Code::WindowTooLarge, "the window must fit into the padded input"},
-             mark);
+  op.require(size >= extent() - before - after, kMustFit, mark);
   return positions(size);
 }
 

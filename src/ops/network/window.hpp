@@ -48,6 +48,8 @@ class Image {
 
 enum class Padding : std::uint8_t { Explicit, Valid, Same };
 
+constexpr Reason kMustFit = {Code::WindowTooLarge, "the window must fit into the padded input"};
+
 // A window along one axis.
 struct WindowAxis {
   Dim kernel;

@@ -49,7 +49,7 @@ void constant(Context& op) {
 void constant_of_shape(Context& op) {
   const Type value = op.has("value") ? op.tensor_attribute("value") : Type();
   op.set_element_type(0, op.has("value") ? value.element : ElementType::Float);
-  if (value.shape != nullptr && !product(value.shape->dims).is(1)) {
+  if (value.shape != nullptr && !value.shape->count.is(1)) {
     op.fail(Code::InvalidAttribute, "the attribute 'value' must hold one element");
   }
   op.require_rank(0, 1);

@@ -21,7 +21,7 @@ constexpr std::int64_t kMaxFloats = 8;  // a longer list is no list of scales
 // Whether the elements may steer a shape, so that they and their number must stay known.
 bool holds_floats(const Type& type) {
   if (!is_floating(type.element) || type.content == nullptr || type.shape->dims.size() > 1) return false;
-  const Dim count = infer::product(type.shape->dims);
+  const Dim count = type.shape->count;
   return count.is_constant() && count.value() <= kMaxFloats;
 }
 

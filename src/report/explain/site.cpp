@@ -47,7 +47,7 @@ bool is_constant(const ir::Model& model, ir::ValueId value) {
 
 infer::Dims integers_of(const infer::Analysis& analysis, ir::ValueId value, const infer::Type& type) {
   if (!is_integer(type.element) || type.shape == nullptr || type.shape->has_formula) return {};
-  const sym::Dim count = infer::product(type.shape->dims);
+  const sym::Dim count = type.shape->count;
   if (!count.is_constant() || std::cmp_greater(count.value(), infer::kMaxElements)) return {};
   if (type.content != nullptr && type.content->kind == Content::Kind::Elements)
     return infer::Dims(type.content->elements);
